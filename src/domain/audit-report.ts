@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { findingSchema } from "./finding.ts";
+
+export const usageSchema = z.object({
+  requests: z.number(),
+  inputTokens: z.number(),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  /** In US dollars. */
+  cost: z.number(),
+});
+
+/** Something about a whole file, such as that it holds no tests. It carries no edit. */
+export const noticeSchema = z.object({
+  path: z.string(),
+  category: z.string(),
+  reason: z.string(),
+});
+
+export const auditedFileSchema = z.object({
+  path: z.string(),
+  language: z.string(),
+  tests: z.number().int(),
+  /** Why some of its tests have no verdict. They are never reported as "keep". */
+  unaudited: z.string().optional(),
+  usage: usageSchema.optional(),
+});
+
+/** The content of `tests-diet.json`. */
+export const auditReportSchema = z.object({
+  version: z.literal(1),
+  createdAt: z.string(),
+  /** `provider/id`, or null when only the rules ran. */
+  model: z.string().nullable(),
+  files: z.array(auditedFileSchema),
+  findings: z.array(findingSchema),
+  notices: z.array(noticeSchema),
+  usage: usageSchema,
+});
+
+export type Usage = z.infer<typeof usageSchema>;
+export type Notice = z.infer<typeof noticeSchema>;
+export type AuditedFile = z.infer<typeof auditedFileSchema>;
+export type AuditReport = z.infer<typeof auditReportSchema>;

@@ -1,0 +1,19 @@
+/** Relative to the project's root, with `/`. In a monorepo it may start with `../`. */
+export type ProjectPath = string;
+
+/** `path::Class::name`: one test function, without parameters. */
+export type TestId = string;
+
+/** One pytest item: a `TestId`, plus `[parameters]` if it has any. */
+export type NodeId = string;
+
+export function pathOf(id: NodeId): ProjectPath {
+  const end = id.indexOf("::");
+  return end < 0 ? id : id.slice(0, end);
+}
+
+export function testOf(id: NodeId): TestId {
+  // A folder may have brackets in its name, and parameters may hold anything.
+  const parameters = id.indexOf("[", pathOf(id).length);
+  return parameters < 0 ? id : id.slice(0, parameters);
+}

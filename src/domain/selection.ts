@@ -21,6 +21,8 @@ export type Decision = {
   selection: Selection;
   basis: "map" | "static graph" | "request";
   suite?: SuiteSize;
+  /** For a selection of kind `all`: the files as they were recorded, to balance shards on. */
+  recorded?: readonly SelectedFile[];
   /** The chain from a change to this test, one step a line, or why it was left out. */
   explain(test: NodeId): { selected: boolean; steps: string[] };
 };

@@ -1,0 +1,172 @@
+import { posix } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import type { ProjectPath } from "../domain/ids.ts";
+import { contentHash } from "../system/hash.ts";
+import { fnmatch } from "./fnmatch.ts";
+import { shellWords } from "./shell-words.ts";
+
+export type PytestConfig = {
+  /** The file that pytest takes its settings from. */
+  file?: ProjectPath;
+  /** Folders, files or globs. Empty means the whole project. */
+  testpaths: string[];
+  pythonFiles: string[];
+  pythonClasses: string[];
+  pythonFunctions: string[];
+  norecursedirs: string[];
+  pythonpath: ProjectPath[];
+  addopts: string[];
+  /** Every key of pytest's section as it is written, the settings of plugins too. */
+  section: Section;
+  /** Changes when pytest's own section does, and not with the rest of its file. */
+  fingerprint: string;
+};
+
+type Section = Record<string, unknown>;
+
+/** In pytest's order of precedence. Each gives undefined if the file does not configure pytest. */
+const READERS: Record<string, (text: string) => Section | undefined> = {
+  "pytest.toml": (text) => tomlTable(text, "pytest") ?? {},
+  ".pytest.toml": (text) => tomlTable(text, "pytest") ?? {},
+  "pytest.ini": (text) => iniSection(text, "pytest") ?? {},
+  ".pytest.ini": (text) => iniSection(text, "pytest") ?? {},
+  "pyproject.toml": (text) => {
+    const table = tomlTable(text, "tool", "pytest");
+    return table && Object.keys(table).length > 0
+      ? ((table.ini_options as Section | undefined) ?? table)
+      : undefined;
+  },
+  "tox.ini": (text) => iniSection(text, "pytest"),
+  "setup.cfg": (text) => iniSection(text, "tool:pytest"),
+};
+
+export const PYTEST_CONFIG_FILES = Object.keys(READERS);
+
+const NORECURSEDIRS = "*.egg .* _darcs build CVS dist node_modules venv {arch}";
+
+/** `prefix` is the project's: pytest also looks in the folders above it, so `read` may get `../`. */
+export function readPytestConfig(
+  read: (path: ProjectPath) => string | undefined,
+  prefix = "",
+): PytestConfig {
+  const { file, section } = findSection(read, prefix.split("/").length - 1);
+  const folder = posix.dirname(file ?? "");
+  const list = (key: string, fallback = ""): string[] => {
+    const value = section[key] ?? fallback;
+    return Array.isArray(value) ? value.map(String) : shellWords(String(value));
+  };
+  const paths = (key: string) => list(key).map((path) => tidy(posix.join(folder, path)));
+  return {
+    file,
+    // pytest heeds `testpaths` only when it starts in the folder of its settings.
+    testpaths: folder === "." ? paths("testpaths") : [],
+    pythonFiles: list("python_files", "test_*.py *_test.py"),
+    pythonClasses: list("python_classes", "Test"),
+    pythonFunctions: list("python_functions", "test"),
+    norecursedirs: list("norecursedirs", NORECURSEDIRS),
+    pythonpath: paths("pythonpath"),
+    addopts: list("addopts"),
+    section,
+    fingerprint: contentHash(
+      JSON.stringify([file, Object.entries(section).sort(([a], [b]) => (a < b ? -1 : 1))]),
+    ),
+  };
+}
+
+/** Whether a plain `pytest` collects this file as a test module, as far as its settings tell. */
+export function isSuiteFile(config: PytestConfig, path: ProjectPath): boolean {
+  if (!path.endsWith(".py")) return false;
+  const named = config.testpaths.some((pattern) => matchesTestpath(path, pattern));
+  return named || (matchesPath(config.pythonFiles, path) && isSearched(config, path));
+}
+
+/** Whether pytest, looking for tests, comes upon this file, of whatever kind it is. */
+export function isSearched(config: PytestConfig, path: ProjectPath): boolean {
+  if (path.startsWith("../")) return false;
+  const ignored = optionValues(config.addopts, "--ignore").map(tidy);
+  const ignoredGlobs = optionValues(config.addopts, "--ignore-glob").map(tidy);
+  for (let part = path; part !== "."; part = posix.dirname(part)) {
+    if (config.testpaths.some((pattern) => matchesTestpath(part, pattern))) return true;
+    if (ignored.includes(part) || ignoredGlobs.some((glob) => fnmatch(part, glob))) return false;
+    if (part !== path && matchesPath(config.norecursedirs, part)) return false;
+  }
+  return config.testpaths.length === 0 || config.testpaths.includes(".");
+}
+
+/** pytest's rule for `python_classes` and `python_functions`: a prefix, or a pattern. */
+export function matchesName(patterns: readonly string[], name: string): boolean {
+  return patterns.some((pattern) => name.startsWith(pattern) || fnmatch(name, pattern));
+}
+
+/** pytest's rule for file and folder patterns: one without `/` is about the last name only. */
+export function matchesPath(patterns: readonly string[], path: ProjectPath): boolean {
+  return patterns.some((pattern) =>
+    pattern.includes("/")
+      ? fnmatch(`/${path}`, `*/${pattern}`)
+      : fnmatch(posix.basename(path), pattern),
+  );
+}
+
+/** The values of an option that is given as `--name=value` or as `--name value`. */
+export function optionValues(args: readonly string[], name: string): string[] {
+  return args.flatMap((arg, index) => {
+    if (arg.startsWith(`${name}=`)) return [arg.slice(name.length + 1)];
+    return arg === name ? args.slice(index + 1, index + 2) : [];
+  });
+}
+
+function matchesTestpath(path: ProjectPath, pattern: string): boolean {
+  if (pattern.includes("**"))
+    return fnmatch(path, pattern) || fnmatch(path, pattern.replaceAll("**/", ""));
+  return fnmatch(path, pattern) && path.split("/").length === pattern.split("/").length;
+}
+
+function tidy(path: string): string {
+  return posix.normalize(path).replace(/\/$/, "");
+}
+
+function findSection(
+  read: (path: ProjectPath) => string | undefined,
+  foldersAbove: number,
+): { file?: ProjectPath; section: Section } {
+  for (let level = 0; level <= foldersAbove; level++) {
+    for (const [name, sectionOf] of Object.entries(READERS)) {
+      const file = `${"../".repeat(level)}${name}`;
+      const text = read(file)?.replace(/^\uFEFF/, "");
+      const section = text === undefined ? undefined : sectionOf(text);
+      if (section) return { file, section };
+    }
+  }
+  return { section: {} };
+}
+
+function tomlTable(text: string, ...keys: string[]): Section | undefined {
+  try {
+    return keys.reduce<Section | undefined>(
+      (table, key) => table?.[key] as Section | undefined,
+      parseToml(text),
+    );
+  } catch {
+    // pytest will refuse the file too. Until then, any edit of it must count as a change.
+    return { unreadable: text };
+  }
+}
+
+function iniSection(text: string, wanted: string): Section | undefined {
+  let section: Record<string, string> | undefined;
+  let inside = false;
+  let key: string | undefined;
+  for (const line of text.split(/\r\n|[\r\n]/)) {
+    if (/^\s*([#;]|$)/.test(line)) continue;
+    const header = /^\[([^\]]*)\]\s*([#;].*)?$/.exec(line);
+    if (header) {
+      inside = header[1] === wanted;
+      if (inside) section ??= {};
+    } else if (inside && section) {
+      const entry = /^([^\s=:][^=:]*)[=:](.*)/s.exec(line);
+      key = entry?.[1]?.trim() ?? key;
+      if (key) section[key] = entry?.[2]?.trim() ?? `${section[key]}\n${line.trim()}`;
+    }
+  }
+  return section;
+}

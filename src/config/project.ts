@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../domain/errors.ts";
 import type { ProjectPath } from "../domain/ids.ts";
-import { runGit } from "../system/git.ts";
+import { LIMITS } from "../domain/limits.ts";
+import { askGit, runGit } from "../system/git.ts";
 import { DEFAULTS } from "./defaults.ts";
 import type { SettingOverrides, Settings } from "./schema.ts";
+import { SettingsError } from "./settings-error.ts";
 import type { SettingsLayer } from "./validate.ts";
 
 export const CONFIG_FILE = "tests-diet.config.json";
@@ -12,12 +14,15 @@ const SETTINGS_FILES = [".pi/targeted-tests.json", CONFIG_FILE];
 const ROOT_MARKERS = [
   ...SETTINGS_FILES,
   "pytest.ini",
+  ".pytest.ini",
   "pytest.toml",
+  ".pytest.toml",
   "pyproject.toml",
   "tox.ini",
   "setup.cfg",
   "setup.py",
 ];
+const OUR_FILES = ["tests-diet.json", "map.bin"];
 
 export type Project = {
   /** Absolute, with links resolved. pytest starts here, and every `ProjectPath` counts from here. */
@@ -44,7 +49,7 @@ export type ProjectOptions = {
 
 export async function openProject(options: ProjectOptions): Promise<Project> {
   const given = resolve(options.cwd, options.root ?? ".");
-  if (!existsSync(given))
+  if (!existsSync(given) || !statSync(given).isDirectory())
     throw new UserError(`The folder ${given} does not exist. Check the root that you gave.`);
   const start = realpathSync.native(given);
   const gitRoot = findGitRoot(start);
@@ -63,7 +68,9 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
 }
 
 function findGitRoot(folder: string): string {
-  const { ok, stdout, stderr } = runGit(folder, ["rev-parse", "--show-toplevel"]);
+  // The message is read below, so it must not be translated.
+  const env = { LC_ALL: "C" };
+  const { ok, stdout, stderr } = runGit(folder, ["rev-parse", "--show-toplevel"], { env });
   if (ok) return realpathSync.native(stdout.toString().trim());
   if (!stderr.includes("not a git repository"))
     throw new UserError(`git cannot open ${folder}: ${stderr}`);
@@ -79,19 +86,36 @@ function nearestProject(start: string, gitRoot: string): string {
   return gitRoot;
 }
 
+/** The folder gets a .gitignore of `*`, which must never hide the project's own files. */
 function stateDirOf(root: string, outDir: string): string {
   const stateDir = resolve(root, outDir);
-  // The folder gets a .gitignore of `*`, which must never hide the project itself.
-  if (`${root}${sep}`.startsWith(join(stateDir, sep))) {
-    throw new UserError(
-      `"outDir" is ${outDir}, which holds the project. Name a folder of its own, such as ${DEFAULTS.outDir}.`,
+  const holdsRoot = `${root}${sep}`.startsWith(join(stateDir, sep));
+  if (holdsRoot || (outDir !== DEFAULTS.outDir && holdsTrackedFiles(stateDir))) {
+    throw new SettingsError(
+      `"outDir" is ${outDir}, which holds the project's own files. Name a folder of its own, such as ${DEFAULTS.outDir}.`,
     );
   }
   return stateDir;
 }
 
+/** A team may have committed its reports and its map, and those do not count. */
+function holdsTrackedFiles(folder: string): boolean {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return false;
+  if (OUR_FILES.some((name) => existsSync(join(folder, name)))) return false;
+  return Boolean(askGit(folder, ["ls-files", "--", ":!.*"]));
+}
+
 function readIfPresent(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+  const stats = existsSync(path) && statSync(path);
+  if (!stats) return undefined;
+  if (!stats.isFile() || stats.size > LIMITS.sourceBytes) {
+    throw new SettingsError(
+      `${path} must be a text file of at most ${LIMITS.sourceBytes / 2 ** 20} MiB.`,
+    );
+  }
+  const bytes = readFileSync(path);
+  // Windows PowerShell's `>` writes UTF-16, behind this mark.
+  return bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString("utf16le", 2) : bytes.toString();
 }
 
 async function loadSettings(

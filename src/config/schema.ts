@@ -7,7 +7,7 @@ const count = z.number().int().positive();
 const pattern = z.string().refine(compiles, "Not a valid regular expression");
 
 const languageSchema = z.strictObject({
-  name: z.string().min(1),
+  name: z.string().min(1).describe("What reports call the language."),
   matchers: z
     .array(
       z.strictObject({
@@ -16,22 +16,26 @@ const languageSchema = z.strictObject({
         inline: z.boolean().optional().describe("The files hold production code too."),
       }),
     )
-    .min(1),
+    .min(1)
+    .describe("Which files hold its tests."),
   caseStart: pattern.optional().describe("Matches a test's first line; group 1 is its name."),
   attribute: pattern.optional().describe("Matches a line above a test that belongs to it."),
   blockComments: z.boolean().optional().describe("Whether `/* */` comments exist."),
   blocks: z.enum(["braces", "indent"]).optional().describe("How a test's body ends."),
 });
 
-const mcpServerSchema = z.union([
-  z.looseObject({ url: z.url(), headers: z.record(z.string(), z.string()).optional() }),
-  z.looseObject({
-    command: z.string().min(1),
-    args: z.array(z.string()).optional(),
-    env: z.record(z.string(), z.string()).optional(),
-    cwd: z.string().optional(),
-  }),
-]);
+const mcpServerSchema = z.union(
+  [
+    z.looseObject({ url: z.url(), headers: z.record(z.string(), z.string()).optional() }),
+    z.looseObject({
+      command: z.string().min(1),
+      args: z.array(z.string()).optional(),
+      env: z.record(z.string(), z.string()).optional(),
+      cwd: z.string().optional(),
+    }),
+  ],
+  "Give a valid `url`, or a `command` with its `args` as a list",
+);
 
 /** The one source of the validation, of `schema.json` and of the reference page. */
 export const settingsSchema = z.strictObject({
@@ -144,12 +148,14 @@ export const settingsSchema = z.strictObject({
     .array(z.string())
     .optional()
     .describe(
-      "Extension only: the folders that hold the suite. Otherwise pytest's own configuration decides.",
+      "Extension only: the folders that hold the suite. Otherwise pytest's `testpaths`, or else every folder named `tests`, `test` or `testing`.",
     ),
   scanExclude: z
     .array(z.string())
     .default(DEFAULTS.scanExclude)
-    .describe("Extension only: folders or globs whose changes are ignored."),
+    .describe(
+      "Extension only: folders or globs that hold no tests of the suite, and count as `affectsNoTest`.",
+    ),
   allowFullEnv: z
     .string()
     .min(1)

@@ -1,0 +1,38 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import ncc from "@vercel/ncc";
+import { transform } from "esbuild";
+import { CHECKOUT } from "../checkout.js";
+import { createPatch } from "./patch.js";
+
+/** The compiled folder as `index.js` and its lazy chunks, by file name. */
+export async function bundle(folder) {
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  // ncc derives its ids from paths relative to the working directory.
+  process.chdir(folder);
+  const { code, assets } = await ncc(join(folder, "index.js"), {
+    cache: false,
+    quiet: true,
+    target: "es2022",
+    // Assets are copied by name, never found by ncc's guesses.
+    filterAssetBase: join(folder, "no-assets"),
+  }).finally(() => process.chdir(CHECKOUT));
+
+  // pi imports Node's modules and users' extensions by computed names, which ncc would refuse.
+  const computedImports = createPatch(
+    "restores computed imports",
+    /function webpackEmptyAsyncContext\(req\) \{/g,
+    "function webpackEmptyAsyncContext(req) { return import(req);",
+  );
+  const chunks = Object.entries({ ...assets, "index.js": { source: code } })
+    .filter(([name]) => name.endsWith(".js"))
+    .map(([name, { source }]) => [name, computedImports.apply(source.toString())]);
+  computedImports.assertMatched();
+
+  // ncc's own minifier leaves out the chunks.
+  const minify = async ([name, source]) => [
+    name,
+    (await transform(source, { minify: true, format: "esm", target: "node20.20" })).code,
+  ];
+  return Object.fromEntries(await Promise.all(chunks.map(minify)));
+}

@@ -1,0 +1,55 @@
+import { posix } from "node:path";
+import { isSuiteFile, type PytestConfig } from "../../../config/pytest-config.ts";
+import type { ProjectPath } from "../../../domain/ids.ts";
+import { memoize } from "../../../domain/memo.ts";
+import type { SourceTree } from "../../../domain/source.ts";
+import { loadParser } from "../../parser.ts";
+import { createResolver } from "../modules.ts";
+import { createModule, type Module } from "./scope.ts";
+import { parsePython } from "./syntax.ts";
+
+/** A project's Python files, each parsed when it is first needed. */
+export type Codebase = {
+  tree: SourceTree;
+  config: PytestConfig;
+  /** Undefined if the file is missing, too large or not text. */
+  module(path: ProjectPath): Module | undefined;
+  /** The project's file that an import most likely loads. */
+  locate(importer: ProjectPath, dottedName: string, level: number): ProjectPath | undefined;
+  /** A test module, a conftest, or a helper in a folder of tests. */
+  isTestCode(path: ProjectPath): boolean;
+};
+
+const TEST_SUPPORT = /(^|\/)(conftest\.py$|test_[^/]*$|[^/]*_test\.py$|_*tests?_*\/|testing\/)/;
+
+const opened = new WeakMap<SourceTree, Codebase>();
+
+/** Discovery and the rules ask for the same tree, and so share one parse of it. */
+export async function openCodebase(tree: SourceTree, config: PytestConfig): Promise<Codebase> {
+  const parse = await loadParser("python");
+  const known = opened.get(tree);
+  if (known?.config.fingerprint === config.fingerprint) return known;
+
+  const resolver = createResolver(tree.paths, config.pythonpath);
+  const codebase: Codebase = {
+    tree,
+    config,
+    module: memoize((path) => {
+      const text = tree.read(path)?.text;
+      if (text === undefined) return undefined;
+      return createModule(codebase, path, text, parsePython(parse, text));
+    }),
+    locate: (importer, dottedName, level) => resolver.resolve(importer, dottedName, level)[0],
+    isTestCode: memoize((path) => TEST_SUPPORT.test(path) || isSuiteFile(config, path)),
+  };
+  opened.set(tree, codebase);
+  return codebase;
+}
+
+/** The conftests that apply to a file, the nearest first. */
+export function conftestsOf(codebase: Codebase, path: ProjectPath): Module[] {
+  const folder = posix.dirname(path);
+  const own = codebase.module(posix.join(folder, "conftest.py"));
+  const outer = folder === "." ? [] : conftestsOf(codebase, folder);
+  return own ? [own, ...outer] : outer;
+}

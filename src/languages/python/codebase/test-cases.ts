@@ -1,0 +1,42 @@
+import { memoizeWeakly } from "../../../domain/memo.ts";
+import type { TestCase } from "../../../domain/suite.ts";
+import { contentHash } from "../../../system/hash.ts";
+import type { Site } from "./collection.ts";
+import type { Binding, Module } from "./scope.ts";
+
+export function testCaseOf(test: Binding, sites: readonly Site[]): TestCase {
+  const { module } = test.scope;
+  const { start, end } = test.node;
+  const name = qualifiedName(test);
+  const id = `${module.path}::${name}`;
+  const isPlain = sites.length === 1 && sites[0]?.id === id;
+  return {
+    id,
+    name,
+    startLine: lineAt(module, start),
+    endLine: lineAt(module, end - 1),
+    span: { start, end },
+    hash: contentHash(module.text.slice(start, end).replaceAll("\r\n", "\n")),
+    ...(isPlain ? {} : { collectedAs: sites.map((site) => site.id) }),
+  };
+}
+
+export function qualifiedName({ name, scope }: Binding): string {
+  return scope.owner ? `${qualifiedName(scope.owner)}::${name}` : name;
+}
+
+const lineStarts = memoizeWeakly(({ text }: Module): number[] => [
+  0,
+  ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
+]);
+
+export function lineAt(module: Module, offset: number): number {
+  const starts = lineStarts(module);
+  let [low, high] = [0, starts.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return low + 1;
+}

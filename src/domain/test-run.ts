@@ -1,6 +1,24 @@
 import type { NodeId, ProjectPath } from "./ids.ts";
 import type { Decision, Selection, SuiteSize } from "./selection.ts";
 
+/** Of the tests that pytest collects in this file, all run but `spared`. */
+export type FileScope = {
+  path: ProjectPath;
+  spared: readonly NodeId[];
+  /** If given, no other test runs. If empty, the file is not even collected. */
+  only?: readonly NodeId[];
+};
+
+/** The part of the suite to run. Without `files`, that is all of it. */
+export type RunScope = {
+  files?: readonly FileScope[];
+  /**
+   * Which files run though `files` does not list them. The default is `foreign`: those outside
+   * the project or in installed packages, of which a selection knows nothing.
+   */
+  unlisted?: "all" | "foreign" | "none";
+};
+
 /** All of its text comes from the tests, and is untrusted. */
 export type Failure = {
   phase: "collect" | "setup" | "call" | "teardown";
@@ -26,7 +44,7 @@ export type CollectionError = { path: ProjectPath; failure: Failure };
 export type PytestRun = {
   /** `incomplete`: nothing is known to have failed, but pytest did not finish its job. */
   verdict: "passed" | "failed" | "incomplete" | "interrupted";
-  /** In the order in which they finished. */
+  /** In the order in which they ran; under xdist, worker after worker. */
   results: TestResult[];
   collectionErrors: CollectionError[];
   /** Wall time, start-up and collection included. */
@@ -71,7 +89,8 @@ export type Shard = { index: number; count: number };
 export type TestReport = {
   version: 1;
   selection: SelectionSummary;
-  shard?: Shard;
+  /** `partition` is equal in shards that divided the same selection in the same way. */
+  shard?: Shard & { partition: string };
   run: PytestRun;
   /** The commonest cause first. */
   digest: Cause[];

@@ -54,8 +54,8 @@ export async function startModel(script = judging()) {
     const wire = WIRE_FORMATS[pathname];
     if (!wire) return sendJson(response, 404, { error: { message: `No route ${pathname}` } });
 
-    const seen = { ...readRequest(wire, await readText(request)), index: requests.length };
-    seen.key = wire.key(request.headers);
+    const seen = readRequest(wire, await readText(request));
+    Object.assign(seen, { index: requests.length, key: wire.key(request.headers) });
     requests.push(seen);
     const reply = await script(seen);
     if (reply.status) {
@@ -102,7 +102,10 @@ function readRequest(wire, raw) {
     tools,
     messages,
     brief,
-    wanted: JSON.parse(brief.slice(brief.lastIndexOf("\n"))),
+    // Lazy, since only an audit's brief ends in this list.
+    get wanted() {
+      return JSON.parse(brief.slice(brief.lastIndexOf("\n")));
+    },
     turn: messages.filter(({ role }) => role === "assistant").length,
     results: lastSpoke < 0 ? [] : messages.slice(lastSpoke + 1).flatMap(({ text }) => text || []),
   };

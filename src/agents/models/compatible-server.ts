@@ -1,0 +1,76 @@
+import { createModels, createProvider, type Models } from "@earendil-works/pi-ai";
+import { openAICompletionsApi } from "@earendil-works/pi-ai/api/openai-completions.lazy";
+import { z } from "zod";
+import { UserError } from "../../domain/errors.ts";
+import type { ChatModel } from "./choose-model.ts";
+
+const PROVIDER = "server";
+const ASSUMED = { contextWindow: 128_000, maxTokens: 16_384 };
+const LISTING_TIMEOUT_MS = 10_000;
+
+/** vLLM and llama.cpp each have a field for the context's size. */
+const listingSchema = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      max_model_len: z.number().nullish(),
+      meta: z.object({ n_ctx: z.number().optional() }).nullish(),
+    }),
+  ),
+});
+
+/** A model behind any server that speaks Chat Completions. `known` lends it a price and limits. */
+export async function openCompatibleServer(
+  server: { baseUrl: string; apiKey?: string },
+  name: string | undefined,
+  known: ChatModel | undefined,
+): Promise<{ models: Models; model: ChatModel }> {
+  const listed = await listModels(server);
+  const id = name ?? (listed.length === 1 ? listed[0]?.id : undefined);
+  if (id === undefined) {
+    const offer = listed.map((entry) => entry.id).slice(0, 10);
+    throw new UserError(
+      `Set "model" (--model) to one that ${new URL(server.baseUrl).origin} serves. It ${offer.length > 0 ? `lists ${offer.join(", ")}` : "gave no list: check that it runs, and that the base URL ends as its docs say, usually in /v1"}.`,
+    );
+  }
+  const entry = listed.find((candidate) => candidate.id === id);
+  const limits = known ?? ASSUMED;
+  const contextWindow = entry?.max_model_len ?? entry?.meta?.n_ctx ?? limits.contextWindow;
+  const model: ChatModel = {
+    id,
+    name: id,
+    api: "openai-completions",
+    provider: PROVIDER,
+    baseUrl: server.baseUrl,
+    reasoning: known?.reasoning ?? false,
+    input: ["text"],
+    cost: known?.cost ?? { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+    contextWindow,
+    maxTokens: Math.min(limits.maxTokens, Math.floor(contextWindow / 4)),
+    compat: { supportsDeveloperRole: false, supportsStore: false },
+  };
+  const models = createModels();
+  models.setProvider(
+    createProvider({
+      id: PROVIDER,
+      // The client insists on a key, and a server that needs none ignores it.
+      auth: { apiKey: { name: "key", resolve: async () => ({ auth: { apiKey: "none" } }) } },
+      models: [model],
+      api: openAICompletionsApi(),
+    }),
+  );
+  return { models, model };
+}
+
+/** Empty for a server that keeps no list. */
+async function listModels({ baseUrl, apiKey }: { baseUrl: string; apiKey?: string }) {
+  try {
+    const response = await fetch(`${baseUrl}/models`, {
+      headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {},
+      signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),
+    });
+    return listingSchema.parse(await response.json()).data;
+  } catch {
+    return [];
+  }
+}

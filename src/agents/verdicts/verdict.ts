@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { actionSchema, barSchema, confidenceSchema } from "../../domain/finding.ts";
+
+/** All but the first are defined in skills/writing-tests. */
+const categorySchema = z.enum([
+  "valuable",
+  "duplicate",
+  "cannot-fail",
+  "change-detector",
+  "mock-only",
+  "trivial",
+  "obsolete",
+  "literal-variants",
+  "weak-check",
+  "brittle",
+]);
+
+/** The bar and the reason come before the action, so that the model writes them first. */
+const reportedVerdictSchema = z.object({
+  test: z.string().describe("Its name as the brief lists it."),
+  bar: barSchema,
+  reason: z.string().describe("One sentence."),
+  action: actionSchema,
+  category: categorySchema,
+  confidence: confidenceSchema,
+  coveredBy: z.string().optional().describe("A name in this file, or path::name."),
+  mergeGroup: z.string().optional(),
+  code: z.string().optional().describe("The whole new test, with its decorators, unindented."),
+  imports: z.array(z.string()).optional().describe("Import statements that the code needs."),
+});
+
+export const fileReportSchema = z.object({
+  path: z.string(),
+  verdicts: z.array(reportedVerdictSchema),
+});
+
+/** One version of a test: its id, its code and what it depends on. */
+const testVersionSchema = z.object({
+  test: z.string(),
+  testHash: z.string(),
+  contextHash: z.string().optional(),
+});
+
+/** An accepted verdict. It holds no grade, so a stored one cannot claim to have been measured. */
+export const verdictSchema = z.object({
+  ...testVersionSchema.shape,
+  ...reportedVerdictSchema.pick({
+    bar: true,
+    reason: true,
+    action: true,
+    category: true,
+    confidence: true,
+  }).shape,
+  cover: testVersionSchema.optional(),
+  merge: z.object({ group: z.string(), members: z.number().int() }).optional(),
+  newCode: z.object({ code: z.string(), imports: z.array(z.string()) }).optional(),
+});
+
+export type ReportedVerdict = z.infer<typeof reportedVerdictSchema>;
+export type TestVersion = z.infer<typeof testVersionSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;

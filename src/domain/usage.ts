@@ -1,0 +1,29 @@
+import type { Usage } from "./audit-report.ts";
+
+export function sumUsage(usages: readonly Usage[]): Usage {
+  return mapUsage((field) => usages.reduce((total, usage) => total + usage[field], 0));
+}
+
+/** Shares by weight that add up to `usage`. Counts stay whole numbers. */
+export function splitUsage(usage: Usage, weights: readonly number[]): Usage[] {
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  let before = 0;
+  return weights.map((weight) => {
+    const [from, to] = [before / total, (before + weight) / total];
+    before += weight;
+    return mapUsage((field) => {
+      const round = field === "cost" ? Number : Math.ceil;
+      return round(usage[field] * to) - round(usage[field] * from);
+    });
+  });
+}
+
+function mapUsage(figureOf: (field: keyof Usage) => number): Usage {
+  return {
+    requests: figureOf("requests"),
+    inputTokens: figureOf("inputTokens"),
+    cachedTokens: figureOf("cachedTokens"),
+    outputTokens: figureOf("outputTokens"),
+    cost: figureOf("cost"),
+  };
+}

@@ -1,0 +1,48 @@
+"""A pytest plugin that collects once, then runs the trials that tests-diet sends it."""
+
+import os
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+from .channel import Channel
+from .server import serve
+from .trial import Laboratory
+
+# Taken at import, before any code of the project can print or read.
+_channel = Channel()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    # pytest-cov starts tracing in this hook.
+    early_config.known_args_namespace.cov_source = []
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
+    """Undoes the options in `addopts` that would move, repeat, hide or hold up a trial."""
+    vars(config.option).update(
+        numprocesses=0,
+        dist="no",
+        tx=[],
+        looponfail=False,
+        forked=False,
+        reruns=None,
+        usepdb=False,
+        trace=False,
+        lf=False,
+        stepwise=False,
+        maxfail=0,
+        basetemp=None,
+    )
+    yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session: pytest.Session) -> None:
+    serve(_channel, Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"])))
+    # Ending the session would write the project's own reports, such as its JUnit file.
+    os._exit(0)

@@ -10,8 +10,11 @@ import { namespaceOf, resolveName, visibleBindings } from "./names.ts";
 import { type Binding, liveBindings, type Module, type Scope, scopeOf } from "./scope.ts";
 import { ancestors, descendants, dottedName, expressionOf, field } from "./syntax.ts";
 
-/** One place where pytest collects a function: a module, and the classes around it, outermost first. */
-export type Site = { id: TestId; module: Module; classes: Binding[] };
+/** A collected module or class. `classes` ends with the class itself, after those around it. */
+export type Holder = { id: string; module: Module; classes: Binding[] };
+
+/** One place where pytest collects a function. */
+export type Site = { id: TestId; holder: Holder };
 
 /** Each test function with its sites. One that a later definition hides has none. */
 export type Collection = Map<Binding, Site[]>;
@@ -31,17 +34,17 @@ export function collect(modules: readonly Module[]): Collection {
   return collection;
 }
 
-function collectFrom(holder: Site, collection: Collection, hidden = false): void {
+function collectFrom(holder: Holder, collection: Collection, hidden = false): void {
   const owner = holder.classes.at(-1);
   const add = (binding: Binding, name: string, isHidden: boolean): void => {
-    const site = { ...holder, id: `${holder.id}::${name}` };
+    const id = `${holder.id}::${name}`;
     if (binding.kind === "function" && isTestFunction(binding, name, holder)) {
       const sites = collection.get(binding) ?? [];
       collection.set(binding, sites);
-      if (!isHidden) sites.push(site);
+      if (!isHidden) sites.push({ id, holder });
     } else if (binding.kind === "class" && !holder.classes.includes(binding)) {
       if (!looksLikeTestClass(binding, name) || whyNotInstantiable(binding)) return;
-      collectFrom({ ...site, classes: [...holder.classes, binding] }, collection, isHidden);
+      collectFrom({ ...holder, id, classes: [...holder.classes, binding] }, collection, isHidden);
     }
   };
 
@@ -107,7 +110,7 @@ function hiddenDefinitions(scope: Scope): Binding[] {
   });
 }
 
-function isTestFunction(binding: Binding, name: string, { module, classes }: Site): boolean {
+function isTestFunction(binding: Binding, name: string, { module, classes }: Holder): boolean {
   const owner = classes.at(-1);
   const declared = laterDeclarations(binding.scope).get(binding.name);
   const named =

@@ -1,0 +1,54 @@
+import { memoizeWeakly } from "../../domain/memo.ts";
+import type { Span } from "../../domain/source.ts";
+import type { Binding, Module } from "../../languages/python/codebase/scope.ts";
+import { lineAt } from "../../languages/python/codebase/test-cases.ts";
+
+export type Comment = Span & { text: string; line: number; ownsLine: boolean };
+
+const commentsByLine = memoizeWeakly((module: Module): Map<number, Comment> => {
+  const comments = module.comments.map(({ start, end }) => ({
+    start,
+    end,
+    text: module.text.slice(start, end).trimEnd(),
+    line: lineAt(module, start),
+    ownsLine: textBefore(module, start).trim() === "",
+  }));
+  return new Map(comments.map((comment) => [comment.line, comment]));
+});
+
+/** What stands on the same line before an offset. */
+export function textBefore({ text }: Module, offset: number): string {
+  return offset === 0 ? "" : text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
+}
+
+/** The comment lines directly above a definition that are indented no deeper than it is. */
+export function commentsAbove({ scope: { module }, node }: Binding): Comment[] {
+  const column = textBefore(module, node.start).length;
+  const found: Comment[] = [];
+  for (let line = lineAt(module, node.start) - 1; ; line--) {
+    const comment = commentsByLine(module).get(line);
+    if (!comment?.ownsLine || textBefore(module, comment.start).length > column)
+      return found.reverse();
+    found.push(comment);
+  }
+}
+
+/** The comments on a definition's lines, and the deeper indented ones that trail its body. */
+export function commentsWithin({ scope: { module }, node }: Binding): Comment[] {
+  const column = textBefore(module, node.start).length;
+  const found = commentsBetween(module, node);
+  for (let line = lineAt(module, node.end - 1) + 1; ; line++) {
+    const comment = commentsByLine(module).get(line);
+    if (!comment?.ownsLine || textBefore(module, comment.start).length <= column) return found;
+    found.push(comment);
+  }
+}
+
+export function commentsBetween(module: Module, { start, end }: Span): Comment[] {
+  const found: Comment[] = [];
+  for (let line = lineAt(module, start), last = lineAt(module, end - 1); line <= last; line++) {
+    const comment = commentsByLine(module).get(line);
+    if (comment) found.push(comment);
+  }
+  return found;
+}

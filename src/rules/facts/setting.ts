@@ -1,0 +1,149 @@
+import { matchesName } from "../../config/pytest-config.ts";
+import { memoizeWeakly } from "../../domain/memo.ts";
+import { isFixture, lineageOf } from "../../languages/python/codebase/classes.ts";
+import { type Holder, looksLikeTestClass } from "../../languages/python/codebase/collection.ts";
+import {
+  decoratorsOf,
+  doesNothing,
+  undecorated,
+} from "../../languages/python/codebase/definitions.ts";
+import { stringValue } from "../../languages/python/codebase/literals.ts";
+import { namespaceOf, resolveName } from "../../languages/python/codebase/names.ts";
+import {
+  type Binding,
+  type Module,
+  scopeOf,
+  writtenBy,
+} from "../../languages/python/codebase/scope.ts";
+import {
+  calledName,
+  descendants,
+  field,
+  opensScope,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
+import { contentHash } from "../../system/hash.ts";
+import type { PythonTest } from "../suite.ts";
+import { digestOf } from "./fingerprint.ts";
+import { fixturesOf, pluginsOf } from "./fixtures.ts";
+import { type Code, sourceOf, withHelpers } from "./uses.ts";
+
+/** What pytest and unittest call around a test without being asked. */
+export const SETUP_NAME = /^(async)?(set_?up|tear_?down)(_?(method|function|class|module))?$/i;
+
+/** What bears on every test of a class or module, apart from fixtures. */
+export const surroundingsOf = memoizeWeakly(({ module, classes }: Holder): Code[] => [
+  ...effectsOf(module),
+  ...definitionsNamed(module).filter(({ name }) => SETUP_NAME.test(name) || name === "pytestmark"),
+  ...[module, ...pluginsOf(module)].flatMap(hooksOf),
+  ...classes.flatMap((owner) => lineageOf(owner).classes).flatMap(classState),
+]);
+
+const definitionsNamed = memoizeWeakly((module: Module): Binding[] =>
+  namespaceOf(module)
+    .filter((name) => /^(pytest|set|tear)/.test(name))
+    .flatMap((name) => {
+      const target = resolveName(module.scope, [name]);
+      const own = module.scope.names.get(name)?.filter(({ source }) => !source) ?? [];
+      return own.length === 0 && target.kind === "defined" ? target.bindings : own;
+    }),
+);
+
+function hooksOf(module: Module): Binding[] {
+  return definitionsNamed(module).filter(
+    ({ name, kind }) => kind === "function" && name.startsWith("pytest_"),
+  );
+}
+
+/** Top-level statements that do more than bind a name. */
+export const effectsOf = memoizeWeakly(({ scope, root }: Module): Code[] =>
+  root.children.filter(hasEffect).map((node) => ({ scope, node })),
+);
+
+function hasEffect(statement: Syntax): boolean {
+  if (statement.type.endsWith("_definition") || doesNothing(statement)) return false;
+  if (stringValue(field(statement, "condition")?.children[1]) === "__main__") return false;
+  return descendants(statement, (child) => !opensScope(child)).some(
+    (node) =>
+      node.type === "assert_statement" ||
+      (node.type === "call" && node.parent?.type === "expression_statement") ||
+      calledName(node) === "importorskip" ||
+      writtenBy(node).some(({ type }) => type !== "identifier"),
+  );
+}
+
+/** All of a class but its tests, and its fixtures, which count only where they are used. */
+const classState = memoizeWeakly((owner: Binding): Code[] => {
+  const { pythonFunctions } = owner.scope.module.codebase.config;
+  const isState = (member: Binding) => {
+    if (member.kind === "class") return !looksLikeTestClass(member);
+    const isTest = matchesName([...pythonFunctions, "test"], member.name);
+    return member.kind !== "function" || !(isTest || isFixture(member));
+  };
+  const bases = field(undecorated(owner.node), "superclasses")?.children ?? [];
+  const heading = [
+    ...decoratorsOf(owner.node),
+    ...bases.filter(({ type }) => type === "keyword_argument"),
+  ];
+  return [
+    ...heading.map((node) => ({ scope: owner.scope, node })),
+    ...[...scopeOf(owner).names.values()].flat().filter(isState),
+  ];
+});
+
+const holderDigest = memoizeWeakly((holder: Holder): string => {
+  const bases = holder.classes.flatMap((owner) => lineageOf(owner).outsideBases);
+  return contentHash([...bases, ...surroundingsOf(holder).map(digestOf)].join());
+});
+
+/** Strings by which a hook may pick tests out of their ids, as in `if "slow" in item.nodeid`. */
+const hookWords = memoizeWeakly((holder: Holder): string[] =>
+  [holder.module, ...pluginsOf(holder.module)]
+    .flatMap(hooksOf)
+    .flatMap(withHelpers)
+    .flatMap(({ node }) => descendants(node).flatMap((each) => stringValue(each) || [])),
+);
+
+/** Equal for two tests only if the same fixtures, set-up, hooks and class state surround them. */
+export const settingOf = memoizeWeakly((test: PythonTest): string => {
+  const { requested, automatic } = fixturesOf(test);
+  const places = test.sites.map(({ id, holder }) => [
+    holderDigest(holder),
+    hookWords(holder).filter((word) => id.includes(word)),
+  ]);
+  const fixtures = [requested, automatic].map((each) =>
+    each.map(({ definition }) => digestOf(definition)),
+  );
+  return contentHash(JSON.stringify([places, fixtures]));
+});
+
+/** The test's fixtures, and the set-up, hooks and class members around it. */
+export function supportOf(test: PythonTest): Code[] {
+  const { requested, automatic } = fixturesOf(test);
+  return [
+    ...[...requested, ...automatic].map(({ definition }) => definition),
+    ...test.sites.flatMap(({ holder }) => surroundingsOf(holder)),
+  ];
+}
+
+const LOOKS_AT_ITSELF =
+  /\brequest\.(?!param\b|config\b|addfinalizer\b|node\.(get_closest_marker|iter_markers|add_marker)\b|cls\.\w+ *=)(node|function|module|cls|instance|path|fspath|keywords|getfixturevalue|fixturenames)\b|\bmetafunc\.(function|definition|cls|module)\b|_testMethod|self\.id\(|\bmethod\.__|self\.__class__|type\(self\)|PYTEST_CURRENT_TEST|inspect\.(stack|currentframe)|_getframe/;
+/** Plugins that keep a file or a record under the test's name. */
+const KEYED_BY_NAME =
+  /snapshot|_regression$|golden|cassette|vcr|datadir|benchmark|image_compare|^(mpl|approval)/;
+
+const looksAtItself = memoizeWeakly((code: Code): boolean =>
+  withHelpers(code).some((each) => LOOKS_AT_ITSELF.test(sourceOf(each))),
+);
+
+/** Whether the test may behave otherwise under another name or in another place. */
+export function dependsOnItsName(test: PythonTest): boolean {
+  const decorators = decoratorsOf(test.definition.node).flatMap((node) =>
+    descendants(node, ({ field }) => field !== "arguments"),
+  );
+  const words = [...fixturesOf(test).names, ...decorators.map(({ text }) => text)];
+  return (
+    words.some((word) => KEYED_BY_NAME.test(word)) ||
+    [test.definition, ...supportOf(test)].some(looksAtItself)
+  );
+}

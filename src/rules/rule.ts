@@ -1,0 +1,41 @@
+import type { NewCode } from "../domain/finding.ts";
+import type { MeasuredTest } from "../domain/measurements.ts";
+import type { PythonTest, Suite } from "./suite.ts";
+
+export type Proposal = { category: string; reason: string } & (
+  | { action: "delete"; test: PythonTest; coveredBy?: PythonTest }
+  | { action: "rewrite"; test: PythonTest }
+  | { action: "merge"; tests: PythonTest[]; newCode: NewCode }
+);
+
+/** The suite, and what has been decided so far. The answers change as proposals are accepted. */
+export type Audit = Suite & {
+  /** The tests under audit that have no finding yet. */
+  open(): PythonTest[];
+  /** Under audit, with no finding, no protection against a proof and no finding that relies on it. */
+  mayDelete(test: PythonTest): boolean;
+  mayMerge(test: PythonTest): boolean;
+  /** No finding deletes it, changes it or finds fault with it. */
+  stays(test: PythonTest): boolean;
+  isDeleted(test: PythonTest): boolean;
+  /** What its run showed, if the tests were run. */
+  measured(test: PythonTest): MeasuredTest | undefined;
+  /** Whether, when run, it did nothing that `cover` does not do. True if it was not run. */
+  ranWithin(test: PythonTest, cover?: PythonTest): boolean;
+};
+
+/** Each proposal is settled before the next is asked for. One that the audit forbids is dropped. */
+export type Rule = (audit: Audit) => Iterable<Proposal>;
+
+/** A rule that looks at one test at a time and says what is wrong with it, if anything. */
+export function repairRule(
+  category: string,
+  flawOf: (test: PythonTest, audit: Audit) => string | undefined,
+): Rule {
+  return function* (audit) {
+    for (const test of audit.open()) {
+      const reason = flawOf(test, audit);
+      if (reason) yield { action: "rewrite", test, category, reason };
+    }
+  };
+}

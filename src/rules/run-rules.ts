@@ -1,0 +1,143 @@
+import type { Finding } from "../domain/finding.ts";
+import { findingId } from "../domain/finding-id.ts";
+import type { ProjectPath, TestId } from "../domain/ids.ts";
+import type { Measurements } from "../domain/measurements.ts";
+import { memoize } from "../domain/memo.ts";
+import { RULES } from "./checks/index.ts";
+import { findMentions } from "./facts/mentions.ts";
+import { isMarkedToKeep, type Protection, protectionOf } from "./protections.ts";
+import type { Audit, Proposal } from "./rule.ts";
+import type { PythonTest, Suite } from "./suite.ts";
+
+export type RuleOptions = {
+  targets: ReadonlySet<TestId>;
+  contextHashes: ReadonlyMap<TestId, string>;
+  /** Tests that a setting or a person keeps as they are. */
+  isKept(test: TestId): boolean;
+  /** Tests that an earlier finding relies on, each with the test of that finding. */
+  reliedOn?: ReadonlyMap<TestId, TestId>;
+  /** Tests that an earlier finding deletes or changes. */
+  leaving?: ReadonlySet<TestId>;
+  measurements?: Measurements;
+  /** The files that may refer to a test by name. By default, all. */
+  neighbours?: readonly ProjectPath[];
+};
+
+export type RuleResult = {
+  findings: Finding[];
+  protections: Map<TestId, Protection>;
+  /** The targets that a comment keeps as they are. */
+  markedToKeep: Set<TestId>;
+};
+
+/** Runs no repository code. A test gets at most one finding, from the first rule that has one. */
+export function runRules(suite: Suite, options: RuleOptions): RuleResult {
+  const { targets, measurements } = options;
+  const mentions = findMentions(suite, options.neighbours ?? suite.codebase.tree.paths);
+  const protection = memoize((test: PythonTest) => protectionOf(test, mentions.get(test)));
+  const audited = suite.tests.filter(({ id }) => targets.has(id));
+  const markedToKeep = new Set(audited.filter(isMarkedToKeep).map(({ id }) => id));
+  const open = new Set(
+    audited.filter(
+      ({ id, module }) => !module.problem && !markedToKeep.has(id) && !options.isKept(id),
+    ),
+  );
+  const decided = new Map<PythonTest, Finding>();
+  const reliedOn = new Set(options.reliedOn?.keys());
+  const measured = new Map(measurements?.tests.map((test) => [test.id, test]));
+
+  const audit: Audit = {
+    ...suite,
+    open: () => [...open],
+    mayDelete: (test) =>
+      open.has(test) && !reliedOn.has(test.id) && (protection(test)?.allows ?? "proof") === "proof",
+    mayMerge: (test) => open.has(test) && protection(test)?.allows !== "nothing",
+    stays: (test) => !decided.has(test) && !options.leaving?.has(test.id) && !test.module.problem,
+    isDeleted: (test) => decided.get(test)?.action === "delete" || !!options.leaving?.has(test.id),
+    measured: (test) => (test.case.collectedAs ? undefined : measured.get(test.id)),
+    ranWithin(test, cover) {
+      const [own, other] = [audit.measured(test), cover && audit.measured(cover)];
+      if (!own || (cover && !other)) return true;
+      if (own.outcome === "failed" || other?.outcome === "failed") return false;
+      return Object.entries(own.lines).every(([path, lines]) => {
+        const covered = new Set(other?.lines[path]);
+        return (
+          !cover || suite.codebase.isTestCode(path) || lines.every((line) => covered.has(line))
+        );
+      });
+    },
+  };
+
+  for (const proposal of proposalsOf(audit)) {
+    if (!isAllowed(proposal, audit)) continue;
+    for (const [test, finding] of findingsOf(proposal, options.contextHashes)) {
+      decided.set(test, finding);
+      open.delete(test);
+      for (const cover of finding.reliesOn) reliedOn.add(cover.test);
+    }
+  }
+
+  const protections = new Map<TestId, Protection>();
+  for (const test of audited) {
+    const found = protection(test);
+    if (found) protections.set(test.id, found);
+  }
+  return {
+    findings: audited.flatMap((test) => decided.get(test) ?? []),
+    protections,
+    markedToKeep,
+  };
+}
+
+function* proposalsOf(audit: Audit): Iterable<Proposal> {
+  for (const rule of RULES) yield* rule(audit);
+}
+
+function isAllowed(proposal: Proposal, audit: Audit): boolean {
+  if (proposal.action === "rewrite") return true;
+  if (proposal.action === "merge") return proposal.tests.every(audit.mayMerge);
+  const { test, coveredBy } = proposal;
+  const isCovered = !coveredBy || (coveredBy !== test && audit.stays(coveredBy));
+  return audit.mayDelete(test) && isCovered && audit.ranWithin(test, coveredBy);
+}
+
+function findingsOf(
+  proposal: Proposal,
+  contextHashes: ReadonlyMap<TestId, string>,
+): [PythonTest, Finding][] {
+  const { action, category, reason } = proposal;
+  const tests = action === "merge" ? proposal.tests : [proposal.test];
+  const cover = action === "delete" ? proposal.coveredBy : undefined;
+  const keyOf = (test: PythonTest) => ({
+    test: test.id,
+    testHash: test.case.hash,
+    contextHash: contextHashes.get(test.id),
+  });
+  // Another set of members is another edit, so it must not pass for this one.
+  const members = tests.map((test) => test.case.hash).join();
+  const mergeGroup =
+    action === "merge"
+      ? findingId({ test: tests[0]?.id ?? "", testHash: `${members}.`, action })
+      : null;
+  return tests.map((test) => [
+    test,
+    {
+      id: findingId({ ...keyOf(test), action }),
+      ...keyOf(test),
+      path: test.module.path,
+      language: "python",
+      startLine: test.case.startLine,
+      endLine: test.case.endLine,
+      action,
+      category,
+      reason,
+      confidence: "high",
+      grade: "proven",
+      source: "rule",
+      coveredBy: cover?.id ?? null,
+      mergeGroup,
+      reliesOn: cover ? [keyOf(cover)] : [],
+      ...(action === "merge" && { newCode: proposal.newCode }),
+    },
+  ]);
+}

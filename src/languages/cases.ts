@@ -1,0 +1,46 @@
+import type { Span } from "../domain/source.ts";
+import type { TestCase } from "../domain/suite.ts";
+import { contentHash } from "../system/hash.ts";
+import type { Source } from "./definition.ts";
+
+export type NamedSpan = { name: string; span: Span };
+
+/** `found` is in source order. A repeated name gets ` #2`, ` #3` and so on. */
+export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): TestCase[] {
+  const taken = new Set(found.map(({ name }) => name));
+  const counts = new Map<string, number>();
+  const lineAt = lineCounter(text);
+
+  return found.map(({ name: written, span }) => {
+    let count = (counts.get(written) ?? 0) + 1;
+    while (count > 1 && taken.has(`${written} #${count}`)) count++;
+    counts.set(written, count);
+    const name = count === 1 ? written : `${written} #${count}`;
+    return {
+      id: `${path}::${name}`,
+      name,
+      startLine: lineAt(span.start),
+      endLine: lineAt(span.end),
+      span,
+      hash: contentHash(dedent(text.slice(span.start, span.end))),
+    };
+  });
+}
+
+/** Offsets must be asked for in ascending order. */
+function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let lineEnd = text.indexOf("\n");
+  return (offset) => {
+    for (; lineEnd >= 0 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
+    return line;
+  };
+}
+
+function dedent(code: string): string {
+  const [first, ...rest] = code.split(/\r?\n/);
+  const margin = rest
+    .map((line) => line.search(/\S/))
+    .reduce((least, indent) => (indent < 0 ? least : Math.min(least, indent)), code.length);
+  return [first, ...rest.map((line) => line.slice(margin))].join("\n");
+}

@@ -1,0 +1,115 @@
+import { dirname } from "node:path";
+import type { Replacement } from "../domain/file-edit.ts";
+import type { ProjectPath, TestId } from "../domain/ids.ts";
+import type { SourceTree } from "../domain/source.ts";
+import type { TestCase, TestFile } from "../domain/suite.ts";
+import { type Binding, bindingsOf, wordOffsets } from "./bindings.ts";
+import { callerOf } from "./callers.ts";
+import type { Language } from "./definition.ts";
+import { orphanEdits } from "./orphans.ts";
+import { type Outline, outlineOf, type Part } from "./outline.ts";
+import { partsToRemove } from "./pruning.ts";
+import { languageOf, withSyntax } from "./read.ts";
+import { type References, referencesIn } from "./references.ts";
+import { tidy } from "./tidy.ts";
+
+export type Removal = {
+  /** In order, and never overlapping. */
+  replacements: Replacement[];
+  removesFile: boolean;
+  /** Tests that stay in the file. */
+  refused: { test: TestId; reason: string }[];
+};
+
+type Analysis = Outline & { bindings: Binding[]; testAt: Map<number, Part> };
+
+const analyses = new WeakMap<TestFile, Promise<Analysis>>();
+
+/**
+ * Deletes tests from a file in any language but Python, with the suites that this empties and the
+ * imports and helpers that it orphans. `rewrites` are other edits that the caller will make.
+ */
+export async function spansToRemove(
+  file: TestFile,
+  cases: readonly TestCase[],
+  tree: SourceTree,
+  rewrites: readonly Replacement[] = [],
+): Promise<Removal> {
+  const { path, text, uneditable } = file;
+  if (uneditable) {
+    const refused = cases.map(({ id }) => ({ test: id, reason: uneditable }));
+    return { replacements: [], removesFile: false, refused };
+  }
+  const language = languageOf(path);
+  const deletion = ({ span }: TestCase) => ({ ...span, text: "" });
+  if (!language)
+    return { replacements: tidy(text, cases.map(deletion)), removesFile: false, refused: [] };
+
+  const analysis = analyses.get(file) ?? analyse(file, language);
+  analyses.set(file, analysis);
+  const { file: whole, tests, testAt, bindings } = await analysis;
+
+  const ids = new Map<Part, TestId>();
+  const foundByPattern: Replacement[] = [];
+  for (const test of cases) {
+    const part = testAt.get(test.span.start);
+    if (part) ids.set(part, test.id);
+    else foundByPattern.push(deletion(test));
+  }
+
+  const references = referencesIn(tree, language);
+  const { going, kept } = partsToRemove({ file: whole, tests }, new Set(ids.keys()), {
+    emptySuiteFails: language.emptySuiteFails ?? false,
+    whyStays: (part) =>
+      part.stays ??
+      (part === whole ? whyFileStays(path, language, references) : userOf(part, path, references)),
+  });
+  const refused = [...kept].map(([part, reason]) => ({ test: ids.get(part) as TestId, reason }));
+  if (going[0] === whole)
+    return { replacements: [{ ...whole.cut, text: "" }], removesFile: true, refused };
+
+  const cuts = [
+    ...foundByPattern,
+    ...going.map(({ cut, leaves = "" }) => ({ ...cut, text: leaves })),
+  ];
+  const orphans = orphanEdits(text, bindings, [...cuts, ...rewrites]);
+  return { replacements: tidy(text, [...cuts, ...orphans]), removesFile: false, refused };
+}
+
+function analyse(file: TestFile, language: Language): Promise<Analysis> {
+  return withSyntax(language, file, (root) => {
+    const outline = outlineOf(root, language, file);
+    const offsets = wordOffsets(file.text);
+    const parts = [outline.file];
+    for (const part of parts) {
+      for (const child of part.children) parts.push(child);
+      const line = callerOf(part, root, file.text, offsets);
+      if (line) part.stays ??= `line ${line} refers to it`;
+    }
+    return {
+      ...outline,
+      bindings: bindingsOf(root, language, file, offsets),
+      testAt: new Map(outline.tests.map((test) => [test.span.start, test])),
+    };
+  });
+}
+
+function whyFileStays(path: ProjectPath, language: Language, references: References) {
+  if (language.needsFile?.(path)) return "the build needs it";
+  const lister = references.listerOf(path);
+  return lister && `${lister} names it`;
+}
+
+/** Another file reaches a class by its name, a method through its class, and Go's by package. */
+function userOf({ symbol, parent, children }: Part, path: ProjectPath, references: References) {
+  if (symbol === undefined) return undefined;
+  const isTest = children.length === 0;
+  const reaches = (other: ProjectPath) =>
+    parent?.symbol === undefined
+      ? path.endsWith(".go") && parent?.name === undefined && dirname(other) === dirname(path)
+      : references.filesWith(parent.symbol).includes(other);
+  const user = references
+    .filesWith(symbol)
+    .find((other) => other !== path && (!isTest || reaches(other)));
+  return user && `${user} refers to it`;
+}

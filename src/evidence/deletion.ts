@@ -42,23 +42,28 @@ export function createDeletionJudge(
     }
   }
 
-  function dutiesOf(facts: Facts): Duty[] {
-    const survived = new Set(facts.survived);
-    const mayCatch = facts.mutants.filter(
-      ({ unclearFor }) => !unclearFor.some((id) => remaining.has(id)),
+  /** Whether the test may be what catches this mutant: only a survival that was seen says no. */
+  function mayCatch({ id }: MeasuredTest, { survivedBy, unclearFor }: MeasuredMutant): boolean {
+    if (!unclearFor.includes(id)) return !survivedBy.includes(id);
+    // A mutant that hangs a remaining test as well is no evidence either way.
+    return !unclearFor.some((other) => remaining.has(other));
+  }
+
+  function dutiesOf({ tests, killed }: Facts): Duty[] {
+    const caught = tests.flatMap((test) =>
+      (test.sample?.mutants ?? [])
+        .flatMap((position) => measurements.mutants[position] ?? [])
+        .filter((mutant) => mayCatch(test, mutant)),
     );
     return [
-      ...facts.tests.flatMap(placesOf).map((place) => ({
+      ...tests.flatMap(placesOf).map((place) => ({
         doers: runners.get(place) ?? new Set<TestId>(),
         describe: () => `run ${place}`,
       })),
-      // A mutant that the test was not seen to survive counts as one that it kills.
-      ...[...new Set([...facts.killed, ...mayCatch])]
-        .filter((mutant) => !survived.has(mutant) || isUnclear(mutant, facts))
-        .map(({ killedBy, fault }) => ({
-          doers: new Set(killedBy.filter((id) => remaining.has(id))),
-          describe: () => `catch ${faultText(fault)}`,
-        })),
+      ...[...new Set([...killed, ...caught])].map(({ killedBy, fault }) => ({
+        doers: new Set(killedBy.filter((id) => remaining.has(id))),
+        describe: () => `catch ${faultText(fault)}`,
+      })),
     ];
   }
 
@@ -105,10 +110,6 @@ export function createDeletionJudge(
   }
 
   return { judge, onlyKills };
-}
-
-function isUnclear({ unclearFor }: MeasuredMutant, { tests }: Facts): boolean {
-  return tests.some(({ id }) => unclearFor.includes(id));
 }
 
 function doubtAbout({ tests, mutants, killed }: Facts): string | undefined {

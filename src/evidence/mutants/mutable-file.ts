@@ -1,5 +1,6 @@
 import { groupBy } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
+import { lineFinder } from "../../domain/lines.ts";
 import { memoize } from "../../domain/memo.ts";
 import type { SourceText } from "../../domain/source.ts";
 import type { Parse } from "../../languages/parser.ts";
@@ -14,7 +15,8 @@ import {
 import { type Binding, createMutant, type Mutant, type MutatedFile } from "./mutant.ts";
 import { isDocstring, ownParts, variantsOf } from "./operators.ts";
 
-const HOLDS_STATEMENTS = /^(block|\w+_definition|\w+_statement|(elif|else|except|finally|case)_clause)$/;
+const HOLDS_STATEMENTS =
+  /^(block|\w+_definition|\w+_statement|(elif|else|except|finally|case)_clause)$/;
 const RUNS = /_statement$|^(elif|except|case)_clause$|^(function|class)_definition$/;
 /** Calls that can be made again, to the same effect, when a constant gets its mutant value. */
 const PURE_CALLS = /^(compile|frozenset|set|tuple|list|dict|timedelta|Decimal|Fraction|Template)$/;

@@ -67,7 +67,7 @@ export function patchOf(mutant: Mutant): Patch {
     path: file.path,
     encoding: file.encoding,
     firstLine: file.lineAt(unit.start),
-    text: `${splice(wholeLines(unit, file.text), mutant, replacement)} `.replace(/\r $/, " "),
+    text: splice(wholeLines(unit, file.text), mutant, replacement),
     headers: owners.map((owner) => headerOf(owner, file.text)),
     rebinding: binding
       ? {

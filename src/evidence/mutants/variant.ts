@@ -43,7 +43,12 @@ export function tokenAfter(left: Span, limit: number, source: string): Span | un
 }
 
 /** Takes one item out of a bracketed list, with its comma. */
-export function dropItem(list: Syntax, index: number, source: string, bluntness: number): Variant[] {
+export function dropItem(
+  list: Syntax,
+  index: number,
+  source: string,
+  bluntness: number,
+): Variant[] {
   const item = list.children[index];
   const next = list.children[index + 1];
   if (!item) return [];

@@ -102,7 +102,7 @@ class LiveCode:
             return False
         original = next(iter(live.values()))[0].__code__
         padding = "\n" * (patch["firstLine"] - 1 - len(patch["headers"]))
-        source = padding + "\n".join([*patch["headers"], text])
+        source = padding + "\n".join([*patch["headers"], text, ""])
         flags = original.co_flags & __future__.annotations.compiler_flag
         codes = list(_nested(_compile(source, original.co_filename, flags)))
         # Two lambdas on one line cannot be told apart.

@@ -1,0 +1,82 @@
+import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
+import type { Mutant } from "./mutants/mutant.ts";
+import { isReliable, type Ledger, testsWith } from "./trials/ledger.ts";
+import type { Referee } from "./trials/referee.ts";
+
+/** Any of the tests under audit may go, so one of them is not enough to vouch for a mutant. */
+const AUDITED_KILLERS_WANTED = 3;
+
+export type WitnessOptions = {
+  referee: Referee;
+  ledger: Ledger;
+  audited: ReadonlySet<TestId>;
+  secondsOf(row: NodeId): number;
+  /** The most recorded test time that one search may take. */
+  secondsPerSearch: number;
+};
+
+/** Looks for another test that kills a mutant, trying the likeliest and cheapest first. */
+export type WitnessFinder = {
+  /** Whether a test that is not under audit kills it. */
+  isVouchedFor(mutant: Mutant): boolean;
+  search(
+    mutant: Mutant,
+    runners: ReadonlyMap<TestId, readonly NodeId[]>,
+    near?: TestId,
+  ): Promise<void>;
+};
+
+export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
+  const { referee, ledger, audited, secondsOf, secondsPerSearch } = options;
+  /** The tests that killed a mutant of each function: they are likely to kill the next one too. */
+  const proven = new Map<Mutant["unit"], Set<TestId>>();
+  const isVouchedFor = ({ id }: Mutant) =>
+    testsWith(ledger, id, "killed").some((test) => !audited.has(test));
+
+  function isEnough(mutant: Mutant): boolean {
+    const killers = testsWith(ledger, mutant.id, "killed").length;
+    // A mutant that hangs one test mostly hangs all, and each costs its whole time limit.
+    const unclear = testsWith(ledger, mutant.id, "unclear").length;
+    return (
+      isVouchedFor(mutant) ||
+      killers >= AUDITED_KILLERS_WANTED ||
+      unclear >= 2 ||
+      testsWith(ledger, mutant.id, "unapplied").length > 0
+    );
+  }
+
+  async function search(
+    mutant: Mutant,
+    runners: ReadonlyMap<TestId, readonly NodeId[]>,
+    near?: TestId,
+  ): Promise<void> {
+    if (isEnough(mutant)) return;
+    const killers = proven.get(mutant.unit) ?? new Set();
+    proven.set(mutant.unit, killers);
+    const tried = ledger.verdicts.get(mutant.id);
+    const candidates = [...runners]
+      .filter(([test]) => isReliable(ledger, test))
+      .map(([test, rows]) => ({
+        test,
+        rows,
+        seconds: rows.reduce((sum, row) => sum + secondsOf(row), 0),
+        tier:
+          4 * Number(audited.has(test)) +
+          2 * Number(!killers.has(test)) +
+          Number(near === undefined || pathOf(test) !== pathOf(near)),
+      }))
+      .sort((a, b) => a.tier - b.tier || a.seconds - b.seconds);
+
+    let spent = 0;
+    const affordable = candidates.filter(({ seconds }) => {
+      if (spent + seconds > secondsPerSearch) return false;
+      spent += seconds;
+      return true;
+    });
+    const rows = affordable.flatMap(({ test, rows }) => (tried?.has(test) ? [] : rows));
+    await referee.search(mutant, rows, () => isEnough(mutant));
+    for (const test of testsWith(ledger, mutant.id, "killed")) killers.add(test);
+  }
+
+  return { isVouchedFor, search };
+}

@@ -16,3 +16,8 @@ export function methodTest(name: string, overrides = false): Test {
 export function isHook(name: string): boolean {
   return HOOK.test(name);
 }
+
+/** By the name of an annotation. `@VisibleForTest` and its like mark production code. */
+export function isJunitTest(name: string): boolean {
+  return /^(?!Before|After|\w*For)(?:\w*Test|TestFactory|TestTemplate|Theory)$/.test(name);
+}

@@ -1,0 +1,101 @@
+import type { Declaration, Language, Source } from "../definition.ts";
+import type { Node } from "../parser.ts";
+import {
+  childOfType,
+  childrenOf,
+  declared,
+  each,
+  field,
+  fieldText,
+  isComment,
+  lastName,
+} from "../syntax.ts";
+import { isUse, usesOf } from "./rust-imports.ts";
+
+const TEST_ATTRIBUTE = /^(?:test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)$/;
+const TEST_ONLY = /^cfg\((?:all\(\s*)?test\b/;
+const TEST_FILE = /(?:^|\/)tests(?:\/|\.rs$)/;
+const HELPERS = [
+  "function_item",
+  "const_item",
+  "static_item",
+  "type_item",
+  "struct_item",
+  "enum_item",
+  "macro_definition",
+];
+
+/** `#[test]` and its kin: tokio, rstest, test-case, quickcheck, wasm-bindgen. */
+export const rust: Language = {
+  name: "rust",
+  grammars: { rs: "rust" },
+  matchers: [{ include: ["*.rs"], contains: /#\[[\w:]*(?:test|quickcheck)/ }],
+  blocks: ["source_file", "declaration_list"],
+  tests: {
+    function_item(node) {
+      const name = fieldText(node, "name");
+      const isTest = attributesOf(node).some((code) => TEST_ATTRIBUTE.test(lastName(code)));
+      return isTest ? { name, symbol: name } : undefined;
+    },
+  },
+  suites: {
+    mod_item: (node, source) => ({
+      name: fieldText(node, "name"),
+      stays: isPrivateTestCode(node, source) ? undefined : "other code may use it",
+    }),
+  },
+  isAttribute: (node) => node.type === "attribute_item",
+  isSetup: (item, source) =>
+    isPrivateTestCode(item, source) &&
+    (/^(?:use_|extern_crate_)declaration$|^inner_attribute_item$/.test(item.type) ||
+      HELPERS.includes(item.type) ||
+      implementsLocalType(item)),
+  declarations: {
+    use_declaration: (item, source) => (isRemovable(item, source) ? usesOf(item) : []),
+    ...each(HELPERS, (item, source): Declaration[] => {
+      const name = field(item, "name");
+      return name && isRemovable(item, source) ? [declared(name, item)] : [];
+    }),
+  },
+  isUse,
+  // Only Cargo's own search finds `tests/*.rs`; a `mod` line names every other file.
+  needsFile: (path) => !/(?:^|\/)tests\/(?!(?:mod|main|lib)\.rs)[^/]+$/.test(path),
+};
+
+function attributesOf(item: Node): string[] {
+  const attributes: string[] = [];
+  for (let above = item.previousNamedSibling; above; above = above.previousNamedSibling) {
+    if (above.type === "attribute_item") attributes.push(above.text.slice(2, -1).trim());
+    else if (!isComment(above)) break;
+  }
+  return attributes;
+}
+
+/** Anything else may be production code, or serve the tests of other modules. */
+function isPrivateTestCode(item: Node, { path }: Source): boolean {
+  const isExported = attributesOf(item).some((code) => /^macro_|no_mangle|ctor|global_/.test(code));
+  if (isExported || childOfType(item, "visibility_modifier")) return false;
+  for (let inner: Node | null = item; inner; inner = inner.parent) {
+    if (attributesOf(inner).some((code) => TEST_ONLY.test(code))) return true;
+  }
+  return TEST_FILE.test(path) && fieldText(item, "name") !== "main";
+}
+
+function isRemovable(item: Node, source: Source): boolean {
+  const block = item.parent;
+  const isInModule = block?.type === "source_file" || block?.parent?.type === "mod_item";
+  return (
+    isInModule &&
+    isPrivateTestCode(item, source) &&
+    !attributesOf(item).some((code) => TEST_ATTRIBUTE.test(lastName(code))) &&
+    // A child module in another file sees private items too.
+    !/^\s*(?:pub\S* )?mod \w+;/m.test(block.text)
+  );
+}
+
+function implementsLocalType(item: Node): boolean {
+  const type = item.type === "impl_item" ? lastName(fieldText(item, "type")) : undefined;
+  return childrenOf(type ? item.parent : undefined).some(
+    (other) => fieldText(other, "name") === type,
+  );
+}

@@ -1,0 +1,117 @@
+import { readPytestConfig } from "../config/pytest-config.ts";
+import type { LanguageSetting, Settings } from "../config/schema.ts";
+import type { ProjectPath } from "../domain/ids.ts";
+import type { SourceTree } from "../domain/source.ts";
+import type { TestFile } from "../domain/suite.ts";
+import { findByPattern } from "./by-pattern.ts";
+import { casesOf } from "./cases.ts";
+import type { Language, Matcher, Source } from "./definition.ts";
+import { LANGUAGES } from "./definitions/index.ts";
+import { globMatcher } from "./globs.ts";
+import { outlineOf } from "./outline.ts";
+import { isForeign, isGenerated, isSample } from "./own-files.ts";
+import { discoverPytest } from "./python/discover.ts";
+import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
+
+type DiscoverySettings = Pick<Settings, "include" | "exclude" | "languages" | "extraLanguages">;
+
+/** The project's own tests in every language, sorted by path. Runs no code. */
+export async function discoverTests(
+  tree: SourceTree,
+  settings: DiscoverySettings,
+): Promise<TestFile[]> {
+  const isIncluded = settings.include.length > 0 ? globMatcher(settings.include) : () => true;
+  const isExcluded = globMatcher(settings.exclude);
+  const counts = (path: ProjectPath) =>
+    isIncluded(path) && !isExcluded(path) && !isForeign(path, tree);
+  const paths = tree.paths.filter(counts);
+
+  const files = new Map<ProjectPath, TestFile>();
+  const add = (found: readonly TestFile[]) => {
+    for (const file of found) {
+      if (counts(file.path) && !files.has(file.path)) files.set(file.path, file);
+    }
+  };
+  for (const setting of [...settings.extraLanguages, ...(settings.languages ?? [])])
+    add(await discoverConfigured(tree, paths, setting));
+  if (!settings.languages) add(await discoverBuiltIn(tree, paths));
+  return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+async function discoverBuiltIn(tree: SourceTree, paths: readonly ProjectPath[]) {
+  // Python goes first, since the other grammars change how V8 compiles it.
+  const files = paths.some(isPython) ? await discoverPython(tree) : [];
+  for (const language of LANGUAGES) {
+    const own = paths.filter((path) => languageOf(path) === language && !isSample(path));
+    for (const source of matching(tree, own, language.matchers)) {
+      const file = isGenerated(source.text) ? undefined : await readBySyntax(source, language);
+      if (file?.cases.length) files.push(file);
+    }
+  }
+  return files;
+}
+
+/** Without `caseStart`, a file in a built-in language is read as that language. */
+async function discoverConfigured(
+  tree: SourceTree,
+  paths: readonly ProjectPath[],
+  setting: LanguageSetting,
+): Promise<TestFile[]> {
+  const matchers = setting.matchers.map(({ include, contains }) => ({
+    include: [include].flat(),
+    contains: contains === undefined ? undefined : new RegExp(contains, "m"),
+  }));
+  const bySyntax =
+    setting.caseStart === undefined ||
+    LANGUAGES.some(({ name }) => name === setting.name) ||
+    setting.name === "python";
+  const sources = matching(tree, paths, matchers);
+  const python = new Set(
+    sources.map(({ path }) => path).filter((path) => bySyntax && isPython(path)),
+  );
+  const files = python.size > 0 ? await discoverPython(tree, [...python]) : [];
+
+  for (const source of sources.filter(({ path }) => !python.has(path))) {
+    const language = languageOf(source.path);
+    const parsed = language && (await readBySyntax(source, language));
+    if (parsed?.cases.length && bySyntax) files.push(parsed);
+    else {
+      const { found, problem } = findByPattern(source.text, setting);
+      const uneditable = parsed?.uneditable ?? problem;
+      files.push({ ...source, language: setting.name, cases: casesOf(source, found), uneditable });
+    }
+  }
+  return files.filter((file) => file.cases.length > 0);
+}
+
+function isPython(path: ProjectPath): boolean {
+  return path.endsWith(".py");
+}
+
+function discoverPython(tree: SourceTree, only?: readonly ProjectPath[]): Promise<TestFile[]> {
+  return discoverPytest(
+    tree,
+    readPytestConfig((path) => tree.read(path)?.text),
+    only,
+  );
+}
+
+function matching(tree: SourceTree, paths: readonly ProjectPath[], matchers: readonly Matcher[]) {
+  const tests =
+    paths.length > 0 ? matchers.map((one) => ({ ...one, covers: globMatcher(one.include) })) : [];
+  return paths.flatMap((path): Source[] => {
+    const covering = tests.filter(({ covers }) => covers(path));
+    const text = covering.length > 0 ? tree.read(path)?.text : undefined;
+    if (text === undefined) return [];
+    return covering.some(({ contains }) => contains?.test(text) ?? true) ? [{ path, text }] : [];
+  });
+}
+
+function readBySyntax(source: Source, language: Language): Promise<TestFile> {
+  return withSyntax(language, source, (root) => {
+    const { tests } = outlineOf(root, language, source);
+    const found = tests.map(({ names, span }) => ({ name: names.join("::"), span }));
+    const uneditable = syntaxProblem(root);
+    return { ...source, language: language.name, cases: casesOf(source, found), uneditable };
+  });
+}

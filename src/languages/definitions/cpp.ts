@@ -9,7 +9,7 @@ const NAMED_BY_STRING =
 
 /** Comments, literals, a macro's opening and parentheses. */
 const TOKEN =
-  /\/\/.*|\/\*[^]*?\*\/|R"([^\s(]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\[^])*"|(?<![\da-fA-F])'(?:[^'\\\n]|\\.)*'|\b[A-Z][A-Z\d_]{3,} ?\(|[()]/g;
+  /\/\/.*|\/\*[\s\S]*?\*\/|R"([^\s(]*)\([\s\S]*?\)\1"|"(?:[^"\\\n]|\\[\s\S])*"|(?<![\da-fA-F])'(?:[^'\\\n]|\\.)*'|\b[A-Z][A-Z\d_]{3,} ?\(|[()]/g;
 
 /** GoogleTest, Catch2, doctest, Boost.Test and CppUTest. */
 export const cpp: Language = {

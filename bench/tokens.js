@@ -1,0 +1,99 @@
+// Counts requests and tokens per audited test, beside an agent that must fetch the same context.
+// Usage: node bench/tokens.js REPOSITORY [audit flags, such as --only tests/unit]
+//
+// Both are scripted, and share the prompt, tools, groups, verdicts and wire format. The baseline
+// starts from the list of tests. It is as lucky as an agent can be: it reads all its test files in
+// one turn, searches for exactly the right names in the next, reads only the lines it needs in a
+// third, and reports in the fourth. It is not charged for rule findings or measurements.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { call, judging, startModel } from "../test/support/model-server.js";
+import { DIST } from "../test/support/paths.js";
+import { run } from "../test/support/repo.js";
+
+const CHARACTERS_PER_TOKEN = 4;
+/** Anthropic's prices as multiples of plain input. */
+const PRICE = { cacheRead: 0.1, cacheWrite: 1.25, output: 5 };
+const SECTION = /^## (Code in|Similar test) (.+)\n(`{3,})\n([\s\S]*?)\n\3$/gm;
+const PIECE = /^\[line (\d+).*\]\n/m;
+const LINE_ABOVE_NAME = /^\s*(@|#|\/\/|\/?\*|$)/;
+
+const [repository, ...flags] = process.argv.slice(2);
+if (!repository) throw new Error("Usage: node bench/tokens.js REPOSITORY [audit flags]");
+
+/** The code and similar tests that a brief holds, each with the text that finds it. */
+function contextOf(brief) {
+  const describe = (path, code, startLine) => {
+    const lines = code.split("\n");
+    const header = lines.find((line) => !LINE_ABOVE_NAME.test(line)) ?? lines[0];
+    return { path, startLine, length: lines.length, text: header.trim().slice(0, 60) };
+  };
+  return [...brief.matchAll(SECTION)].flatMap(([, kind, title, , body]) => {
+    if (kind === "Similar test") return [describe(title.split("::")[0], body)];
+    const [, ...parts] = body.split(PIECE);
+    return parts.flatMap((line, index) =>
+      index % 2 === 0 ? [describe(title, parts[index + 1].trimEnd(), Number(line))] : [],
+    );
+  });
+}
+
+function baseline(request) {
+  const context = contextOf(request.brief);
+  const found = request.results.flatMap((result) => result.split("\n"));
+  const read = ({ path, startLine, length, text }) => {
+    const match = found.find((line) => line.startsWith(`${path}:`) && line.includes(text));
+    const start = startLine ?? Number.parseInt(match?.slice(path.length + 1) ?? "1", 10);
+    return call("read_file", { path, startLine: start, endLine: start + length - 1 });
+  };
+  const searches = new Map(context.map(({ path, text }) => [path + text, { text, under: path }]));
+  const turns = [
+    Object.keys(request.wanted).map((path) => call("read_file", { path })),
+    [...searches.values()].map((input) => call("search", input)),
+    context.map(read),
+  ].filter((calls) => calls.length > 0);
+  return request.turn < turns.length ? { calls: turns[request.turn] } : judging()(request);
+}
+
+/** `unseen(request)` is the part of a request that this agent is not charged for. */
+async function measure(script, unseen) {
+  const model = await startModel(script);
+  const out = mkdtempSync(join(tmpdir(), "tests-diet-"));
+  const args = [join(DIST, "cli.js"), "audit", "--out", out, ...flags];
+  const env = { ...process.env, ...model.env };
+  const { code, stderr } = await run(process.execPath, args, { cwd: repository, env });
+  model.close();
+  rmSync(out, { recursive: true });
+  if (code !== 0) throw new Error(stderr);
+
+  const totals = { tests: 0, requests: 0, tokens: 0, cached: 0 };
+  const sentBefore = new Map();
+  for (const request of model.requests) {
+    const input =
+      request.usage.input - JSON.stringify(unseen(request)).length / CHARACTERS_PER_TOKEN;
+    const repeated = sentBefore.get(request.brief) ?? 0;
+    sentBefore.set(request.brief, input);
+    if (request.turn === 0) totals.tests += Object.values(request.wanted).flat().length;
+    totals.requests += 1;
+    totals.tokens += input + request.usage.output;
+    totals.cached +=
+      repeated * PRICE.cacheRead +
+      (input - repeated) * PRICE.cacheWrite +
+      request.usage.output * PRICE.output;
+  }
+  return totals;
+}
+
+const ours = await measure(judging(), () => "");
+const theirs = await measure(baseline, ({ brief }) => brief.slice(0, brief.lastIndexOf("\n")));
+const row = (field) => ({
+  "tests-diet": Number((ours[field] / ours.tests).toPrecision(3)),
+  "scripted baseline": Number((theirs[field] / theirs.tests).toPrecision(3)),
+  ratio: Number((ours[field] / theirs[field]).toFixed(2)),
+});
+console.log(`${ours.tests} tests; a token is ${CHARACTERS_PER_TOKEN} characters on the wire`);
+console.table({
+  "requests per test": row("requests"),
+  "tokens per test": row("tokens"),
+  "price per test with prompt caching, in input tokens": row("cached"),
+});

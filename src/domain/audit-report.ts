@@ -36,6 +36,12 @@ export const auditReportSchema = z.object({
   findings: z.array(findingSchema),
   notices: z.array(noticeSchema),
   usage: usageSchema,
+  /** Stages that failed, each as a sentence. The findings that they would have backed are weaker. */
+  problems: z.array(z.string()).optional(),
+  /** The tests that were audited, if not the whole suite. Storing keeps the findings of the others. */
+  scope: z.array(z.string()).optional(),
+  /** Tests that stay for good, because a test that they cover was deleted. */
+  promises: z.array(z.object({ keep: z.string(), covers: z.string() })).optional(),
 });
 
 export type Usage = z.infer<typeof usageSchema>;

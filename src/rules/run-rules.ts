@@ -6,6 +6,7 @@ import { memoize } from "../domain/memo.ts";
 import { RULES } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
 import { isMarkedToKeep, type Protection, protectionOf } from "./protections.ts";
+import { altersChecks, type Commitments, editsTest } from "./reconcile.ts";
 import type { Audit, Proposal } from "./rule.ts";
 import type { PythonTest, Suite } from "./suite.ts";
 
@@ -14,10 +15,7 @@ export type RuleOptions = {
   contextHashes: ReadonlyMap<TestId, string>;
   /** Tests that a setting or a person keeps as they are. */
   isKept(test: TestId): boolean;
-  /** Tests that an earlier finding relies on, each with the test of that finding. */
-  reliedOn?: ReadonlyMap<TestId, TestId>;
-  /** Tests that an earlier finding deletes or changes. */
-  leaving?: ReadonlySet<TestId>;
+  commitments?: Commitments;
   measurements?: Measurements;
   /** The files that may refer to a test by name. By default, all. */
   neighbours?: readonly ProjectPath[];
@@ -43,7 +41,10 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     ),
   );
   const decided = new Map<PythonTest, Finding>();
-  const reliedOn = new Set(options.reliedOn?.keys());
+  const { standing = [], promised } = options.commitments ?? {};
+  const covers = standing.filter(editsTest).flatMap(({ reliesOn }) => reliesOn.map(({ test }) => test));
+  const reliedOn = new Set([...covers, ...(promised?.keys() ?? [])]);
+  const leaving = new Set(standing.filter(altersChecks).map(({ test }) => test));
   const measured = new Map(measurements?.tests.map((test) => [test.id, test]));
 
   const audit: Audit = {
@@ -52,8 +53,8 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     mayDelete: (test) =>
       open.has(test) && !reliedOn.has(test.id) && (protection(test)?.allows ?? "proof") === "proof",
     mayMerge: (test) => open.has(test) && protection(test)?.allows !== "nothing",
-    stays: (test) => !decided.has(test) && !options.leaving?.has(test.id) && !test.module.problem,
-    isDeleted: (test) => decided.get(test)?.action === "delete" || !!options.leaving?.has(test.id),
+    stays: (test) => !decided.has(test) && !leaving.has(test.id) && !test.module.problem,
+    isDeleted: (test) => decided.get(test)?.action === "delete" || leaving.has(test.id),
     measured: (test) => (test.case.collectedAs ? undefined : measured.get(test.id)),
     ranWithin(test, cover) {
       const [own, other] = [audit.measured(test), cover && audit.measured(cover)];

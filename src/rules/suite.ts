@@ -1,8 +1,7 @@
-import { readPytestConfig } from "../config/pytest-config.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
-import { type Codebase, openCodebase } from "../languages/python/codebase/codebase.ts";
+import { type Codebase, openCodebase, pytestConfigOf } from "../languages/python/codebase/codebase.ts";
 import { collect, type Site, suiteFiles } from "../languages/python/codebase/collection.ts";
 import { statementsOf } from "../languages/python/codebase/definitions.ts";
 import {
@@ -41,7 +40,7 @@ export async function readSuite(
 ): Promise<Suite> {
   const codebase = await openCodebase(
     tree,
-    readPytestConfig((path) => tree.read(path)?.text),
+    pytestConfigOf(tree),
   );
   const pythonFiles = files.filter(({ language }) => language === "python");
   const paths = alone ? pythonFiles.map(({ path }) => path) : suiteFiles(codebase);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isSuiteFile, type PytestConfig } from "../../../config/pytest-config.ts";
+import { isSuiteFile, type PytestConfig, readPytestConfig } from "../../../config/pytest-config.ts";
 import type { ProjectPath } from "../../../domain/ids.ts";
 import { memoize } from "../../../domain/memo.ts";
 import type { SourceTree } from "../../../domain/source.ts";
@@ -44,6 +44,10 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
   };
   opened.set(tree, codebase);
   return codebase;
+}
+
+export function pytestConfigOf(tree: SourceTree): PytestConfig {
+  return readPytestConfig((path) => tree.read(path)?.text);
 }
 
 /** The conftests that apply to a file, the nearest first. */

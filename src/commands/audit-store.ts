@@ -1,0 +1,50 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Project } from "../config/project.ts";
+import { type AuditReport, auditReportSchema } from "../domain/audit-report.ts";
+import { UserError } from "../domain/errors.ts";
+import { LIMITS } from "../domain/limits.ts";
+import type { SourceTree } from "../domain/source.ts";
+import { discoverTests } from "../languages/discover.ts";
+import { carryOver } from "../rules/carry-over.ts";
+import { withLock } from "../system/lock.ts";
+import { statePath, writeAtomically } from "../system/storage.ts";
+import { writeReports } from "./report.ts";
+
+const REPORT_FILE = "tests-diet.json";
+
+/** Stores the report, joined with the stored findings outside its scope, and returns what was stored. */
+export async function saveAudit(project: Project, report: AuditReport, tree: SourceTree): Promise<AuditReport> {
+  const files = await discoverTests(tree, project.settings);
+  const path = statePath(project.stateDir, REPORT_FILE);
+  const joined = await withLock(path, () => {
+    const next = carryOver(storedAudit(project), report, { tree, files });
+    writeAtomically(path, `${JSON.stringify(next, undefined, 2)}\n`);
+    return next;
+  });
+  await writeReports(project, joined, tree);
+  return joined;
+}
+
+/** Throws a UserError if there is no audit that can be read. */
+export function loadAudit(project: Project): AuditReport {
+  const report = storedAudit(project);
+  if (report) return report;
+  const path = join(project.stateDir, REPORT_FILE);
+  throw new UserError(
+    existsSync(path)
+      ? `${path} is damaged, or comes from another version. Run \`tests-diet audit\` again.`
+      : "There is no audit yet. Run `tests-diet audit` first.",
+  );
+}
+
+/** Undefined if there is none, or it cannot be read: a new audit then starts afresh. */
+export function storedAudit(project: Project): AuditReport | undefined {
+  const path = join(project.stateDir, REPORT_FILE);
+  try {
+    if (statSync(path).size > LIMITS.storedBytes) return undefined;
+    return auditReportSchema.parse(JSON.parse(readFileSync(path, "utf8").trim()));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,76 @@
+import type { AuditReport } from "../domain/audit-report.ts";
+import type { Finding } from "../domain/finding.ts";
+import { pathOf, type TestId } from "../domain/ids.ts";
+import type { SourceTree } from "../domain/source.ts";
+import type { TestFile } from "../domain/suite.ts";
+import { type Commitments, editsTest, settle, unitsOf } from "./reconcile.ts";
+
+/** The suite as it now stands. */
+export type Present = { tree: SourceTree; files: readonly TestFile[] };
+
+/** What a stored audit binds a new one to. Without `scope`, the new one covers every test. */
+export function commitmentsOf(stored: AuditReport | undefined, present: Present, scope?: readonly TestId[]): Commitments {
+  const exists = existence(present);
+  const audited = new Set(scope);
+  const standing = unitsOf(scope && stored ? stored.findings : [])
+    .filter((unit) => unit.every(({ test }) => exists(test)) && !unit.every(({ test }) => audited.has(test)))
+    .flat();
+
+  const gone = stored?.findings.filter(({ test }) => !exists(test)) ?? [];
+  const promised = new Map(stored?.promises?.map(({ keep, covers }) => [keep, covers]));
+  for (const { test, action, reliesOn } of gone) {
+    if (action === "delete") for (const cover of reliesOn) promised.set(cover.test, test);
+  }
+  for (const finding of gone) {
+    const [covered, successor] = [promised.get(finding.test), successorOf(finding)];
+    if (covered && successor) promised.set(successor, covered);
+  }
+  // A deleted test that is back needs no cover.
+  return { standing, promised: new Map([...promised].filter(([, covered]) => !exists(covered))) };
+}
+
+/** A file that the settings leave out of the audit is taken to hold its tests still. */
+function existence({ tree, files }: Present): (test: TestId) => boolean {
+  const paths = new Set(files.map(({ path }) => path));
+  const ids = new Set(files.flatMap(({ cases }) => cases.map(({ id }) => id)));
+  return (test) => ids.has(test) || (tree.has(pathOf(test)) && !paths.has(pathOf(test)));
+}
+
+/** The test that a merge puts in this one's place. */
+function successorOf({ test, newCode }: Finding): TestId | undefined {
+  const name = /^(?:async )?def ([^\s(]+)/m.exec(newCode?.code ?? "")?.[1];
+  return name && `${test.slice(0, test.lastIndexOf("::"))}::${name}`;
+}
+
+/** The report to store: the new one, with what it did not cover carried over from the stored one. */
+export function carryOver(stored: AuditReport | undefined, report: AuditReport, present: Present): AuditReport {
+  const { scope, ...whole } = report;
+  const { standing, promised } = commitmentsOf(stored, present, scope);
+  const promises = [...promised].map(([keep, covers]) => ({ keep, covers }));
+  if (!stored || !scope) return { ...whole, promises };
+
+  const edited = new Set(report.findings.filter(editsTest).map(({ test }) => test));
+  const carried = unitsOf(standing).filter((unit) => !unit.some(({ test }) => edited.has(test))).flat();
+  const carriedTests = new Set(carried.map(({ test }) => test));
+  const fresh = report.findings.filter(({ test }) => !carriedTests.has(test));
+
+  const paths = new Set(report.files.map(({ path }) => path));
+  const isElsewhere = ({ path }: { path: string }) => !paths.has(path) && present.tree.has(path);
+  const counts = new Map(stored.files.map(({ path, tests }) => [path, tests]));
+  const files = report.files.map((file) => ({ ...file, tests: Math.max(file.tests, counts.get(file.path) ?? 0) }));
+  const notices = [...stored.notices.filter(isElsewhere), ...report.notices];
+  return {
+    ...whole,
+    model: report.model ?? stored.model,
+    files: [...stored.files.filter(isElsewhere), ...files].sort(byPlace),
+    // Another run may have stored its findings since this one began.
+    findings: [...carried, ...settle(fresh, { standing: carried, promised })].sort(byPlace),
+    notices: [...new Map(notices.map((notice) => [JSON.stringify(notice), notice])).values()],
+    promises,
+  };
+}
+
+export function byPlace(a: { path: string; startLine?: number }, b: { path: string; startLine?: number }): number {
+  if (a.path !== b.path) return a.path < b.path ? -1 : 1;
+  return (a.startLine ?? 0) - (b.startLine ?? 0);
+}

@@ -19,7 +19,11 @@ export function givenEvidence(measurements: Measurements | undefined): EvidenceS
   return { survey: async () => measurements, examine: async () => measurements, problems: [] };
 }
 
-export function measuredEvidence(project: Project, files: readonly TestFile[], signal?: AbortSignal): EvidenceSource {
+export function measuredEvidence(
+  project: Project,
+  files: readonly TestFile[],
+  signal?: AbortSignal,
+): EvidenceSource {
   const cases = files.flatMap(({ language, cases }) => (language === "python" ? cases : []));
   const collectedAs = new Map(cases.map(({ id, collectedAs }) => [id, collectedAs ?? [id]]));
   const problems: string[] = [];
@@ -44,14 +48,27 @@ export function measuredEvidence(project: Project, files: readonly TestFile[], s
     },
     async examine(findings) {
       if (!surveyed) return undefined;
-      const concerned = findings.filter((finding) => urgency(finding) > 0).sort((a, b) => urgency(b) - urgency(a));
-      const claims = new Map(concerned.flatMap(({ test, coveredBy }) => (coveredBy ? [[test, coveredBy]] : [])));
-      const examined = await measure(concerned.map(({ test }) => test), { claims });
+      const concerned = findings
+        .filter((finding) => urgency(finding) > 0)
+        .sort((a, b) => urgency(b) - urgency(a));
+      const claims = new Map(
+        concerned.flatMap(({ test, coveredBy }) => (coveredBy ? [[test, coveredBy]] : [])),
+      );
+      const examined = await measure(
+        concerned.map(({ test }) => test),
+        { claims },
+      );
       if (!examined) return surveyed;
       // A sample points into the mutants of its own run.
       const known = new Set(examined.tests.map(({ id }) => id));
-      const others = surveyed.tests.flatMap(({ sample: _, ...test }) => (known.has(test.id) ? [] : test));
-      return { ...examined, tests: [...examined.tests, ...others], testCode: [...new Set([...examined.testCode, ...surveyed.testCode])] };
+      const others = surveyed.tests.flatMap(({ sample: _, ...test }) =>
+        known.has(test.id) ? [] : test,
+      );
+      return {
+        ...examined,
+        tests: [...examined.tests, ...others],
+        testCode: [...new Set([...examined.testCode, ...surveyed.testCode])],
+      };
     },
   };
 }

@@ -15,7 +15,11 @@ import { workingTree } from "../system/trees.ts";
  * The rules' findings within one pytest file, as advice while it is being edited. It parses only
  * that file and what it imports, so it does not see what other test files repeat or refer to.
  */
-export async function auditFile(project: Project, path: ProjectPath, tree: SourceTree = workingTree(project.root)): Promise<Finding[]> {
+export async function auditFile(
+  project: Project,
+  path: ProjectPath,
+  tree: SourceTree = workingTree(project.root),
+): Promise<Finding[]> {
   const config = pytestConfigOf(tree);
   if (!tree.has(path) || !isSuiteFile(config, path)) return [];
   const files = (await discoverPytest(tree, config, [path])).filter((file) => file.path === path);

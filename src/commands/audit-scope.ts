@@ -1,11 +1,14 @@
 import type { Project } from "../config/project.ts";
 import { groupBy } from "../domain/collections.ts";
+import { UserError } from "../domain/errors.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { contextHashesOf } from "../rules/context-hashes.ts";
 import { readSuite, type Suite } from "../rules/suite.ts";
+import { askGit } from "../system/git.ts";
+import { commitTree } from "../system/trees.ts";
 
 export type ScopeOptions = {
   tree: SourceTree;
@@ -26,7 +29,10 @@ export type AuditScope = {
 };
 
 /** What an audit would look at. Runs no repository code. */
-export async function auditScope(project: Project, { tree, base, only }: ScopeOptions): Promise<AuditScope> {
+export async function auditScope(
+  project: Project,
+  { tree, base, only }: ScopeOptions,
+): Promise<AuditScope> {
   const files = await discoverTests(tree, project.settings);
   const suite = await readSuite(tree, files);
   const prefix = pathPrefix(only);
@@ -40,26 +46,60 @@ export async function auditScope(project: Project, { tree, base, only }: ScopeOp
   };
 }
 
+/** The project as it stood where this branch left `ref`. */
+export function baseTree(project: Project, ref: string): SourceTree {
+  const commit = askGit(project.root, [
+    "rev-parse",
+    "--verify",
+    "--end-of-options",
+    `${ref}^{commit}`,
+  ]);
+  if (!commit)
+    throw new UserError(`git does not know the base "${ref}". Fetch it, or name another.`);
+  return commitTree(project.root, askGit(project.root, ["merge-base", commit, "HEAD"]) ?? commit);
+}
+
 /** The tests that were added or edited since `base`. One that only moved is neither. */
-export async function touchedTests(project: Project, tree: SourceTree, base: SourceTree): Promise<TestId[]> {
+export async function touchedTests(
+  project: Project,
+  tree: SourceTree,
+  base: SourceTree,
+): Promise<TestId[]> {
   return touchedAmong(await discoverTests(tree, project.settings), project, tree, base);
 }
 
-export async function touchedAmong(files: readonly TestFile[], project: Project, tree: SourceTree, base: SourceTree): Promise<TestId[]> {
+export async function touchedAmong(
+  files: readonly TestFile[],
+  project: Project,
+  tree: SourceTree,
+  base: SourceTree,
+): Promise<TestId[]> {
   const changed = files.filter(({ path }) => differs(tree, base, path));
   if (changed.length === 0) return [];
   const cases = changed.flatMap((file) => file.cases);
 
   // Parsing the test files that are the same on both sides would double the cost of an audit.
-  const needed = new Set([...changed.map(({ path }) => path), ...cases.flatMap(({ collectedAs = [] }) => collectedAs.map(pathOf))]);
-  const same = new Set(files.flatMap(({ path, cases }) => (needed.has(path) || cases.some((each) => each.collectedAs) ? [] : path)));
+  const needed = new Set([
+    ...changed.map(({ path }) => path),
+    ...cases.flatMap(({ collectedAs = [] }) => collectedAs.map(pathOf)),
+  ]);
+  const same = new Set(
+    files.flatMap(({ path, cases }) =>
+      needed.has(path) || cases.some((each) => each.collectedAs) ? [] : path,
+    ),
+  );
   const view = { ...base, paths: base.paths.filter((path) => !same.has(path)) };
   const before = (await discoverTests(view, project.settings)).flatMap((file) => file.cases);
 
   const present = new Set(idsIn(files));
   const unchanged = new Set(before.map(({ id, hash }) => `${hash} ${id}`));
-  const departed = groupBy(before.filter(({ id }) => !present.has(id)), ({ hash }) => hash);
-  const touched = cases.filter(({ id, hash }) => !unchanged.has(`${hash} ${id}`) && !departed.get(hash)?.pop());
+  const departed = groupBy(
+    before.filter(({ id }) => !present.has(id)),
+    ({ hash }) => hash,
+  );
+  const touched = cases.filter(
+    ({ id, hash }) => !unchanged.has(`${hash} ${id}`) && !departed.get(hash)?.pop(),
+  );
   return [...new Set(touched.map(({ id }) => id))];
 }
 

@@ -9,12 +9,15 @@ import { discoverTests } from "../languages/discover.ts";
 import { carryOver } from "../rules/carry-over.ts";
 import { withLock } from "../system/lock.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
-import { writeReports } from "./report.ts";
 
 const REPORT_FILE = "tests-diet.json";
 
 /** Stores the report, joined with the stored findings outside its scope, and returns what was stored. */
-export async function saveAudit(project: Project, report: AuditReport, tree: SourceTree): Promise<AuditReport> {
+export async function saveAudit(
+  project: Project,
+  report: AuditReport,
+  tree: SourceTree,
+): Promise<AuditReport> {
   const files = await discoverTests(tree, project.settings);
   const path = statePath(project.stateDir, REPORT_FILE);
   const joined = await withLock(path, () => {
@@ -22,7 +25,7 @@ export async function saveAudit(project: Project, report: AuditReport, tree: Sou
     writeAtomically(path, `${JSON.stringify(next, undefined, 2)}\n`);
     return next;
   });
-  await writeReports(project, joined, tree);
+
   return joined;
 }
 

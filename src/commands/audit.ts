@@ -18,7 +18,10 @@ import { storedAudit } from "./audit-store.ts";
 export { touchedTests } from "./audit-scope.ts";
 
 export type AuditOptions = ScopeOptions &
-  Pick<AgentAuditOptions, "apiKey" | "baseUrl" | "limit" | "fresh" | "replan" | "signal" | "onEvent"> & {
+  Pick<
+    AgentAuditOptions,
+    "apiKey" | "baseUrl" | "limit" | "fresh" | "replan" | "signal" | "onEvent"
+  > & {
     /** Without them, no repository code runs. */
     measurements?: Measurements | "measure";
     useModel: boolean;
@@ -39,16 +42,35 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
   const { files, suite, targets, contextHashes } = scope;
   const restriction = options.base || options.only ? targets : undefined;
   const commitments = commitmentsOf(storedAudit(project), { tree, files }, restriction);
-  const evidence = options.measurements === "measure" ? measuredEvidence(project, files, signal) : givenEvidence(options.measurements);
-  const measurements = await evidence.survey(targets, options.useModel && targets.length <= FEW_TESTS);
+  const evidence =
+    options.measurements === "measure"
+      ? measuredEvidence(project, files, signal)
+      : givenEvidence(options.measurements);
+  const measurements = await evidence.survey(
+    targets,
+    options.useModel && targets.length <= FEW_TESTS,
+  );
   signal?.throwIfAborted();
 
   const isKept = keptBy(project.settings.keep, options.kept);
-  const rules = runRules(suite, { targets: new Set(targets), contextHashes, isKept, commitments, measurements });
+  const rules = runRules(suite, {
+    targets: new Set(targets),
+    contextHashes,
+    isKept,
+    commitments,
+    measurements,
+  });
 
   const problems: string[] = [];
   const judged = await agents
-    ?.auditWithAgents(project, { ...options, files, targets, contextHashes, ruleFindings: rules.findings, measurements })
+    ?.auditWithAgents(project, {
+      ...options,
+      files,
+      targets,
+      contextHashes,
+      ruleFindings: rules.findings,
+      measurements,
+    })
     .catch((error) => {
       problems.push(`The agents could not run: ${messageOf(error)}`);
       return undefined;
@@ -65,7 +87,12 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
   );
   // Grading must know of the standing edits, so as to rest nothing on a test that they remove.
   const everything = [...reconciled, ...commitments.standing];
-  const graded = gradeFindings(everything, await evidence.examine(reconciled), files, contextHashes);
+  const graded = gradeFindings(
+    everything,
+    await evidence.examine(reconciled),
+    files,
+    contextHashes,
+  );
 
   return {
     version: 1,
@@ -80,12 +107,22 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
   };
 }
 
-function auditedFiles(scope: AuditScope, judged: AgentAudit | undefined, agentFailure: string | undefined): AuditedFile[] {
+function auditedFiles(
+  scope: AuditScope,
+  judged: AgentAudit | undefined,
+  agentFailure: string | undefined,
+): AuditedFile[] {
   const targets = new Set(scope.targets);
   return scope.files
     .filter(({ path }) => scope.covers(path))
     .map(({ path, language, cases }) => {
       const tests = cases.filter(({ id }) => targets.has(id)).length;
-      return { path, language, tests, unaudited: tests > 0 ? agentFailure : undefined, ...judged?.files.get(path) };
+      return {
+        path,
+        language,
+        tests,
+        unaudited: tests > 0 ? agentFailure : undefined,
+        ...judged?.files.get(path),
+      };
     });
 }

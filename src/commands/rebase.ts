@@ -23,9 +23,15 @@ export async function rebaseAudit(project: Project, tree: SourceTree): Promise<R
     .map(({ path, language, cases }): AuditedFile => {
       const file = audited.get(path) ?? { path, language, tests: cases.length };
       const count = stale.get(path)?.length;
-      return count ? { ...file, unaudited: `${counted(count, "finding")} went stale after the audit.` } : file;
+      return count
+        ? { ...file, unaudited: `${counted(count, "finding")} went stale after the audit.` }
+        : file;
     });
   const notices = stored.notices.filter(({ path }) => tree.has(path));
-  await saveAudit(project, { ...stored, files, notices, findings: rebased.findings.toSorted(byPlace) }, tree);
+  await saveAudit(
+    project,
+    { ...stored, files, notices, findings: rebased.findings.toSorted(byPlace) },
+    tree,
+  );
   return rebased;
 }

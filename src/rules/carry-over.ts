@@ -9,11 +9,18 @@ import { type Commitments, editsTest, settle, unitsOf } from "./reconcile.ts";
 export type Present = { tree: SourceTree; files: readonly TestFile[] };
 
 /** What a stored audit binds a new one to. Without `scope`, the new one covers every test. */
-export function commitmentsOf(stored: AuditReport | undefined, present: Present, scope?: readonly TestId[]): Commitments {
+export function commitmentsOf(
+  stored: AuditReport | undefined,
+  present: Present,
+  scope?: readonly TestId[],
+): Commitments {
   const exists = existence(present);
   const audited = new Set(scope);
   const standing = unitsOf(scope && stored ? stored.findings : [])
-    .filter((unit) => unit.every(({ test }) => exists(test)) && !unit.every(({ test }) => audited.has(test)))
+    .filter(
+      (unit) =>
+        unit.every(({ test }) => exists(test)) && !unit.every(({ test }) => audited.has(test)),
+    )
     .flat();
 
   const gone = stored?.findings.filter(({ test }) => !exists(test)) ?? [];
@@ -43,21 +50,30 @@ function successorOf({ test, newCode }: Finding): TestId | undefined {
 }
 
 /** The report to store: the new one, with what it did not cover carried over from the stored one. */
-export function carryOver(stored: AuditReport | undefined, report: AuditReport, present: Present): AuditReport {
+export function carryOver(
+  stored: AuditReport | undefined,
+  report: AuditReport,
+  present: Present,
+): AuditReport {
   const { scope, ...whole } = report;
   const { standing, promised } = commitmentsOf(stored, present, scope);
   const promises = [...promised].map(([keep, covers]) => ({ keep, covers }));
   if (!stored || !scope) return { ...whole, promises };
 
   const edited = new Set(report.findings.filter(editsTest).map(({ test }) => test));
-  const carried = unitsOf(standing).filter((unit) => !unit.some(({ test }) => edited.has(test))).flat();
+  const carried = unitsOf(standing)
+    .filter((unit) => !unit.some(({ test }) => edited.has(test)))
+    .flat();
   const carriedTests = new Set(carried.map(({ test }) => test));
   const fresh = report.findings.filter(({ test }) => !carriedTests.has(test));
 
   const paths = new Set(report.files.map(({ path }) => path));
   const isElsewhere = ({ path }: { path: string }) => !paths.has(path) && present.tree.has(path);
   const counts = new Map(stored.files.map(({ path, tests }) => [path, tests]));
-  const files = report.files.map((file) => ({ ...file, tests: Math.max(file.tests, counts.get(file.path) ?? 0) }));
+  const files = report.files.map((file) => ({
+    ...file,
+    tests: Math.max(file.tests, counts.get(file.path) ?? 0),
+  }));
   const notices = [...stored.notices.filter(isElsewhere), ...report.notices];
   return {
     ...whole,
@@ -70,7 +86,10 @@ export function carryOver(stored: AuditReport | undefined, report: AuditReport, 
   };
 }
 
-export function byPlace(a: { path: string; startLine?: number }, b: { path: string; startLine?: number }): number {
+export function byPlace(
+  a: { path: string; startLine?: number },
+  b: { path: string; startLine?: number },
+): number {
   if (a.path !== b.path) return a.path < b.path ? -1 : 1;
   return (a.startLine ?? 0) - (b.startLine ?? 0);
 }

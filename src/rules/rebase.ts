@@ -19,11 +19,20 @@ export type Rebased = {
 type Judged = Finding["reliesOn"][number];
 type Place = { path: string; written: TestCase };
 
-export function rebase(findings: readonly Finding[], files: readonly TestFile[], contextHashes: ReadonlyMap<TestId, string>): Rebased {
+export function rebase(
+  findings: readonly Finding[],
+  files: readonly TestFile[],
+  contextHashes: ReadonlyMap<TestId, string>,
+): Rebased {
   const places = files.flatMap(({ path, cases }) => cases.map((written) => ({ path, written })));
   const byId = groupBy(places, ({ written }) => written.id);
-  const judged = new Set(findings.flatMap((finding) => [finding, ...finding.reliesOn].map(({ test }) => test)));
-  const newcomers = groupBy(places.filter(({ written }) => !judged.has(written.id)), ({ written }) => written.hash);
+  const judged = new Set(
+    findings.flatMap((finding) => [finding, ...finding.reliesOn].map(({ test }) => test)),
+  );
+  const newcomers = groupBy(
+    places.filter(({ written }) => !judged.has(written.id)),
+    ({ written }) => written.hash,
+  );
 
   /** A test that is not where it was is followed only if one other place has exactly its code. */
   const placeOf = ({ test, testHash }: Judged): Place | undefined => {
@@ -36,7 +45,8 @@ export function rebase(findings: readonly Finding[], files: readonly TestFile[],
     const written = placeOf(entry)?.written;
     if (!written) return `${entry.test} is gone`;
     if (written.hash !== entry.testHash) return `${entry.test} was edited`;
-    const isSame = entry.contextHash === undefined || entry.contextHash === contextHashes.get(written.id);
+    const isSame =
+      entry.contextHash === undefined || entry.contextHash === contextHashes.get(written.id);
     return isSame ? undefined : `a fixture, helper or mark of ${entry.test} changed`;
   };
   const follow = (test: TestId, finding: Finding) => {
@@ -56,9 +66,14 @@ export function rebase(findings: readonly Finding[], files: readonly TestFile[],
 
   const result: Rebased = { findings: [], moved: 0, stale: [], gone: [] };
   for (const unit of unitsOf(findings)) {
-    const holders = new Set(unit.map((finding) => placeOf(finding)?.written.id.replace(/::[^:]*$/, "")));
+    const holders = new Set(
+      unit.map((finding) => placeOf(finding)?.written.id.replace(/::[^:]*$/, "")),
+    );
     const reason =
-      unit.flatMap((finding) => [finding, ...finding.reliesOn]).map(changeIn).find(Boolean) ??
+      unit
+        .flatMap((finding) => [finding, ...finding.reliesOn])
+        .map(changeIn)
+        .find(Boolean) ??
       (holders.size > 1 ? "the tests to merge no longer stand together" : undefined);
     for (const finding of unit) {
       const place = placeOf(finding);
@@ -66,7 +81,8 @@ export function rebase(findings: readonly Finding[], files: readonly TestFile[],
       else if (reason) result.stale.push({ finding, reason });
       else {
         result.findings.push(moveTo(finding, place));
-        if (place.written.id !== finding.test || place.written.startLine !== finding.startLine) result.moved++;
+        if (place.written.id !== finding.test || place.written.startLine !== finding.startLine)
+          result.moved++;
       }
     }
   }

@@ -28,13 +28,20 @@ export function reconcile(verdicts: Verdicts, commitments: Commitments): Finding
   const ofAgents = unitsOf(verdicts.ofAgents).flatMap((unit) => {
     const [first] = unit;
     const advice = ruled.get(first.test);
-    if (advice?.action === "rewrite" && first.action === "rewrite" && first.newCode && advice.testHash === first.testHash) {
+    if (
+      advice?.action === "rewrite" &&
+      first.action === "rewrite" &&
+      first.newCode &&
+      advice.testHash === first.testHash
+    ) {
       repaired.add(first.test);
       return [{ ...first, reason: `${advice.reason} ${first.reason}` }];
     }
     const kept = unit.find(({ test }) => isKept(test));
     const taken = unit.find(({ test }) => ruled.has(test));
-    const obstacle = kept ? `${kept.test} is marked to keep` : taken && `a rule has its own finding on ${taken.test}`;
+    const obstacle = kept
+      ? `${kept.test} is marked to keep`
+      : taken && `a rule has its own finding on ${taken.test}`;
     const rest = unit.filter(({ test }) => !ruled.has(test));
     return obstacle && editsTest(first) ? rest.map((each) => overruled(each, obstacle)) : rest;
   });
@@ -50,12 +57,16 @@ export function reconcile(verdicts: Verdicts, commitments: Commitments): Finding
  * Takes the findings in order, and withdraws each that would change a test which an earlier one
  * relies on, or that relies on a test which an earlier one changes.
  */
-export function settle(findings: readonly Finding[], { standing, promised }: Commitments): Finding[] {
+export function settle(
+  findings: readonly Finding[],
+  { standing, promised }: Commitments,
+): Finding[] {
   const reliedOn = new Map(promised);
   const changed = new Set<TestId>();
   const commit = (finding: Finding): void => {
     if (altersChecks(finding)) changed.add(finding.test);
-    if (editsTest(finding)) for (const { test } of finding.reliesOn) reliedOn.set(test, finding.test);
+    if (editsTest(finding))
+      for (const { test } of finding.reliesOn) reliedOn.set(test, finding.test);
   };
   const obstacleTo = (finding: Finding): string | undefined => {
     if (!altersChecks(finding)) return undefined;
@@ -68,7 +79,8 @@ export function settle(findings: readonly Finding[], { standing, promised }: Com
   standing.forEach(commit);
   return unitsOf(findings).flatMap((unit) => {
     const obstacle = unit.map(obstacleTo).find(Boolean);
-    if (obstacle) return unit.flatMap((each) => (each.source === "agent" ? overruled(each, obstacle) : []));
+    if (obstacle)
+      return unit.flatMap((each) => (each.source === "agent" ? overruled(each, obstacle) : []));
     unit.forEach(commit);
     return unit;
   });
@@ -76,7 +88,12 @@ export function settle(findings: readonly Finding[], { standing, promised }: Com
 
 /** The members of a merge stand or fall together. */
 export function unitsOf(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  return [...groupBy(findings, (finding) => (finding.action === "merge" && finding.mergeGroup) || finding).values()];
+  return [
+    ...groupBy(
+      findings,
+      (finding) => (finding.action === "merge" && finding.mergeGroup) || finding,
+    ).values(),
+  ];
 }
 
 export function editsTest({ action, newCode }: Finding): boolean {

@@ -42,7 +42,9 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   );
   const decided = new Map<PythonTest, Finding>();
   const { standing = [], promised } = options.commitments ?? {};
-  const covers = standing.filter(editsTest).flatMap(({ reliesOn }) => reliesOn.map(({ test }) => test));
+  const covers = standing
+    .filter(editsTest)
+    .flatMap(({ reliesOn }) => reliesOn.map(({ test }) => test));
   const reliedOn = new Set([...covers, ...(promised?.keys() ?? [])]);
   const leaving = new Set(standing.filter(altersChecks).map(({ test }) => test));
   const measured = new Map(measurements?.tests.map((test) => [test.id, test]));

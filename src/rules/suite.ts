@@ -1,7 +1,11 @@
 import type { TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
-import { type Codebase, openCodebase, pytestConfigOf } from "../languages/python/codebase/codebase.ts";
+import {
+  type Codebase,
+  openCodebase,
+  pytestConfigOf,
+} from "../languages/python/codebase/codebase.ts";
 import { collect, type Site, suiteFiles } from "../languages/python/codebase/collection.ts";
 import { statementsOf } from "../languages/python/codebase/definitions.ts";
 import {
@@ -38,10 +42,7 @@ export async function readSuite(
   files: readonly TestFile[],
   { alone = false } = {},
 ): Promise<Suite> {
-  const codebase = await openCodebase(
-    tree,
-    pytestConfigOf(tree),
-  );
+  const codebase = await openCodebase(tree, pytestConfigOf(tree));
   const pythonFiles = files.filter(({ language }) => language === "python");
   const paths = alone ? pythonFiles.map(({ path }) => path) : suiteFiles(codebase);
   const collection = collect(paths.flatMap((path) => codebase.module(path) ?? []));

@@ -27,6 +27,8 @@ function tryToLock(lock: string): boolean {
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw new UserError(`Could not create ${lock}: ${messageOf(error)}. Check free space and permissions.`);
+    throw new UserError(
+      `Could not create ${lock}: ${messageOf(error)}. Check free space and permissions.`,
+    );
   }
 }

@@ -11,8 +11,11 @@ export async function run({ project }: CliContext, flags: { json?: boolean }): P
     printJson({ kept: findings.length, moved, needAudit, gone: gone.map(({ test }) => test) });
     return EXIT.fine;
   }
-  print(`Kept ${counted(findings.length, "finding")} (${moved} moved); dropped ${gone.length} whose tests are gone.`);
-  if (needAudit.length > 0) print(`Run \`tests-diet audit\` again for ${counted(needAudit.length, "test")}:`);
+  print(
+    `Kept ${counted(findings.length, "finding")} (${moved} moved); dropped ${gone.length} whose tests are gone.`,
+  );
+  if (needAudit.length > 0)
+    print(`Run \`tests-diet audit\` again for ${counted(needAudit.length, "test")}:`);
   for (const { test, reason } of needAudit) print(printable(`  ${test}: ${reason}`));
   return EXIT.fine;
 }

@@ -9,7 +9,10 @@ export const importGone = repairRule("import-gone", (test, audit) => {
   // A test that passes has found what it needs, or expects not to.
   if (outcome === "passed" && !isExcused) return undefined;
   const missing = missingFromProject(test);
-  if (missing) return `Needs \`${missing.name}\` from ${missing.from.path}, which no longer has it.`;
+  if (missing)
+    return `Needs \`${missing.name}\` from ${missing.from.path}, which no longer has it.`;
   const module = (outcome === "failed" || isExcused) && unknownModule(test);
-  return module ? `Imports \`${module}\`, which is neither in the project nor among its dependencies.` : undefined;
+  return module
+    ? `Imports \`${module}\`, which is neither in the project nor among its dependencies.`
+    : undefined;
 });

@@ -1,4 +1,9 @@
-import { ancestors, calledName, expressionOf, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  ancestors,
+  calledName,
+  expressionOf,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, expectedErrorAround, lineOf, managersOf, quote } from "../facts/assertions.ts";
 import { repairRule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
@@ -12,10 +17,19 @@ export const missingAssert = repairRule("missing-assert", (test) => {
       return `${where()} checks nothing, since pytest ignores what a test returns. Use \`assert\`.`;
     }
     // `a == b, "message"` is an assert that lost its keyword too.
-    if (statement.type === "expression_statement" && isCondition(first) && !isRunForItsEffect(statement, test)) {
+    if (
+      statement.type === "expression_statement" &&
+      isCondition(first) &&
+      !isRunForItsEffect(statement, test)
+    ) {
       return `${where()} drops its result. Put \`assert\` before it.`;
     }
-    if (/^(raises|warns)$/.test(calledName(expressionOf(statement))) && first?.children[1]?.children.every((argument, index) => index === 0 || argument.type === "keyword_argument")) {
+    if (
+      /^(raises|warns)$/.test(calledName(expressionOf(statement))) &&
+      first?.children[1]?.children.every(
+        (argument, index) => index === 0 || argument.type === "keyword_argument",
+      )
+    ) {
       return `${where()} checks nothing outside a \`with\` statement.`;
     }
   }
@@ -24,7 +38,8 @@ export const missingAssert = repairRule("missing-assert", (test) => {
 
 function isCondition(node: Syntax | undefined): boolean {
   if (node?.type === "boolean_operator") return node.children.every(isCondition);
-  const isBuiltinTest = node?.children[0]?.type === "identifier" && /^(isinstance|issubclass)$/.test(calledName(node));
+  const isBuiltinTest =
+    node?.children[0]?.type === "identifier" && /^(isinstance|issubclass)$/.test(calledName(node));
   return isBuiltinTest || node?.type === "comparison_operator" || node?.type === "not_operator";
 }
 

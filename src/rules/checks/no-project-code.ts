@@ -14,7 +14,9 @@ import type { PythonTest } from "../suite.ts";
 
 /** Empty tests, and tests of their own literals or mocks: no change to the project can fail them. */
 export const noProjectCode: Rule = function* (audit) {
-  const candidates = new Set(audit.open().filter((test) => audit.mayDelete(test) && provesNothing(test)));
+  const candidates = new Set(
+    audit.open().filter((test) => audit.mayDelete(test) && provesNothing(test)),
+  );
   const isSoleCarrier = soleCarriers(audit, candidates);
   for (const test of candidates) {
     if (!isSoleCarrier(test)) yield { action: "delete", test, ...describe(test) };
@@ -36,10 +38,17 @@ function provesNothing(test: PythonTest): boolean {
 
 function describe(test: PythonTest): { category: string; reason: string } {
   if (usesMocks(test)) {
-    return { category: "tests-its-mock", reason: "Checks only a mock that it set up itself, and never runs project code." };
+    return {
+      category: "tests-its-mock",
+      reason: "Checks only a mock that it set up itself, and never runs project code.",
+    };
   }
-  return descendants(test.definition.node).some(({ type }) => type === "assert_statement") || holdsCheck(test.definition)
-    ? { category: "tests-literals", reason: "Asserts only on its own literals, and never runs project code." }
+  return descendants(test.definition.node).some(({ type }) => type === "assert_statement") ||
+    holdsCheck(test.definition)
+    ? {
+        category: "tests-literals",
+        reason: "Asserts only on its own literals, and never runs project code.",
+      }
     : { category: "empty", reason: "Checks nothing, and runs no project code." };
 }
 
@@ -56,30 +65,46 @@ function isLocal(code: Code, test: PythonTest): boolean {
 /** A mark may carry the input of a fixture or a hook that does the real work. */
 function isDrivenByItsMarks(test: PythonTest): boolean {
   const readsMarks = (code: Code) => /get_closest_marker|iter_markers/.test(sourceOf(code));
-  return test.definition.node.type === "decorated_definition" && supportOf(test).flatMap(withHelpers).some(readsMarks);
+  return (
+    test.definition.node.type === "decorated_definition" &&
+    supportOf(test).flatMap(withHelpers).some(readsMarks)
+  );
 }
 
 /**
  * An empty test still makes pytest run its set-up and load its file. Where no other test does that,
  * it is the smoke test of those. And a suite with no tests at all exits with an error.
  */
-function soleCarriers(audit: Audit, candidates: ReadonlySet<PythonTest>): (test: PythonTest) => boolean {
-  const others = audit.tests.filter((test) => !candidates.has(test) && !audit.isDeleted(test) && test.sites.length > 0);
+function soleCarriers(
+  audit: Audit,
+  candidates: ReadonlySet<PythonTest>,
+): (test: PythonTest) => boolean {
+  const others = audit.tests.filter(
+    (test) => !candidates.has(test) && !audit.isDeleted(test) && test.sites.length > 0,
+  );
   const carried = new Set(others.filter((test) => !permanentSkip(test)).flatMap(setUpOf));
   const staying = new Set(others.flatMap(({ sites }) => sites.map(({ holder }) => holder.module)));
   const loaded = new Set([...staying].flatMap(projectImports));
   const loadsAlone = new Set(
     [...groupBy(candidates, ({ module }) => module).keys()].filter(
-      (module) => !staying.has(module) && (effectsOf(module).some(holdsCheck) || projectImports(module).some((each) => !loaded.has(each))),
+      (module) =>
+        !staying.has(module) &&
+        (effectsOf(module).some(holdsCheck) ||
+          projectImports(module).some((each) => !loaded.has(each))),
     ),
   );
-  return (test) => others.length === 0 || loadsAlone.has(test.module) || setUpOf(test).some((code) => !carried.has(code));
+  return (test) =>
+    others.length === 0 ||
+    loadsAlone.has(test.module) ||
+    setUpOf(test).some((code) => !carried.has(code));
 }
 
 /** Each import of the code under test, as the module's path and the name taken from it. */
 function projectImports(module: Module): string[] {
   return [...module.scope.names.values()].flat().flatMap(({ source }) => {
     const imported = source && importedModule(module, source);
-    return imported && !isTestCode({ scope: imported.scope, node: imported.root }) ? `${imported.path} ${source.member ?? ""}` : [];
+    return imported && !isTestCode({ scope: imported.scope, node: imported.root })
+      ? `${imported.path} ${source.member ?? ""}`
+      : [];
   });
 }

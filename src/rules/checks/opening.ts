@@ -23,7 +23,13 @@ export const opening: Rule = function* (audit) {
 
   for (const [test, keys] of prefixes) {
     const coveredBy = longest.get(keys.at(-1) ?? "");
-    if (!coveredBy || sharesState(test) || skipsConditionally(coveredBy) || supportOf(test).some(checksAfterwards)) continue;
+    if (
+      !coveredBy ||
+      sharesState(test) ||
+      skipsConditionally(coveredBy) ||
+      supportOf(test).some(checksAfterwards)
+    )
+      continue;
     const reason = `${nameFor(test, coveredBy)} begins with the same steps and checks, and then goes on.`;
     yield { action: "delete", test, coveredBy, category: "repeats-opening", reason };
   }
@@ -41,6 +47,9 @@ function prefixKeys(test: PythonTest): string[] {
 /** A teardown that checks the final state sees another one after the shorter test. */
 function checksAfterwards(code: Code): boolean {
   const isTeardown = "name" in code && /tear_?down/i.test(code.name);
-  const resumes = () => descendants(code.node).some(({ type, text }) => type === "yield" || /^add(finalizer|Cleanup)$/.test(text));
+  const resumes = () =>
+    descendants(code.node).some(
+      ({ type, text }) => type === "yield" || /^add(finalizer|Cleanup)$/.test(text),
+    );
   return holdsCheck(code) && (isTeardown || resumes());
 }

@@ -1,5 +1,12 @@
 import { doesNothing } from "../../languages/python/codebase/definitions.ts";
-import { calledName, descendants, field, opensScope, positionalArguments, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  calledName,
+  descendants,
+  field,
+  opensScope,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf, isCheck, lineOf, managersOf, quote } from "../facts/assertions.ts";
 import { repairRule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
@@ -16,7 +23,9 @@ export const swallowedFailure = repairRule("swallowed-failure", (test) => {
 });
 
 function flawOfWith(statement: Syntax, test: PythonTest): string | undefined {
-  const manager = managersOf(statement).find((call) => calledName(call) === "suppress" && positionalArguments(call).some(catchesAsserts));
+  const manager = managersOf(statement).find(
+    (call) => calledName(call) === "suppress" && positionalArguments(call).some(catchesAsserts),
+  );
   return manager && checksIn(field(statement, "body")).length > 0
     ? `${quote(test, manager)} on line ${lineOf(test, manager)} hides every failed assert in its block.`
     : undefined;
@@ -25,18 +34,36 @@ function flawOfWith(statement: Syntax, test: PythonTest): string | undefined {
 function flawOfTry(statement: Syntax, test: PythonTest): string | undefined {
   const handlers = statement.children.filter(({ type }) => type === "except_clause");
   const guarded = checksIn(field(statement, "body"));
-  const catcher = handlers.find((handler) => !field(handler, "value") || catchesAsserts(field(handler, "value")));
+  const catcher = handlers.find(
+    (handler) => !field(handler, "value") || catchesAsserts(field(handler, "value")),
+  );
   // `pytest.fail` and `pytest.raises` raise what only a bare `except` catches.
-  const caught = guarded.filter((check) => !field(catcher, "value") || !/^(fail|raises|warns)$/.test(calledName(check)));
-  if (catcher && caught.length > 0 && onlyCarriesOn(catcher) && !isInLoop(statement) && !hasElse(statement)) {
+  const caught = guarded.filter(
+    (check) => !field(catcher, "value") || !/^(fail|raises|warns)$/.test(calledName(check)),
+  );
+  if (
+    catcher &&
+    caught.length > 0 &&
+    onlyCarriesOn(catcher) &&
+    !isInLoop(statement) &&
+    !hasElse(statement)
+  ) {
     return `The \`except\` on line ${lineOf(test, catcher)} catches the failure of the assert above it, so the test passes either way.`;
   }
 
   const [handler] = handlers;
   const checks = checksOf(test);
-  const onlyHandlersCheck = checks.every(({ start }) => handlers.some((each) => each.start <= start && start < each.end));
-  if (!handler || !onlyHandlersCheck || !handlers.every((each) => expectsError(each) || onlyCarriesOn(each))) return undefined;
-  if (statement !== test.steps.at(-1) || hasElse(statement) || handlers.some(skips)) return undefined;
+  const onlyHandlersCheck = checks.every(({ start }) =>
+    handlers.some((each) => each.start <= start && start < each.end),
+  );
+  if (
+    !handler ||
+    !onlyHandlersCheck ||
+    !handlers.every((each) => expectsError(each) || onlyCarriesOn(each))
+  )
+    return undefined;
+  if (statement !== test.steps.at(-1) || hasElse(statement) || handlers.some(skips))
+    return undefined;
   return `Passes whether or not the code in the \`try\` on line ${lineOf(test, statement)} raises. Use \`pytest.raises\`, or drop the \`try\`.`;
 }
 
@@ -56,7 +83,9 @@ function onlyCarriesOn(handler: Syntax): boolean {
       doesNothing(statement) ||
       /^(return|continue)_statement$/.test(statement.type) ||
       (statement.type === "assert_statement" && !isCheck(statement)) ||
-      /^(print(_exc)?|skip|xfail|debug|info|warn(ing)?|error|exception)$/.test(calledName(statement.children[0])),
+      /^(print(_exc)?|skip|xfail|debug|info|warn(ing)?|error|exception)$/.test(
+        calledName(statement.children[0]),
+      ),
   );
 }
 
@@ -73,10 +102,16 @@ function skips(handler: Syntax): boolean {
 }
 
 function hasElse(statement: Syntax): boolean {
-  return statement.children.some((clause) => clause.type === "else_clause" && checksIn(clause).length > 0);
+  return statement.children.some(
+    (clause) => clause.type === "else_clause" && checksIn(clause).length > 0,
+  );
 }
 
 /** A loop that tries again until the asserts hold. */
 function isInLoop(statement: Syntax): boolean {
-  return descendants(statement).some(({ type }) => type === "break_statement" || (type === "return_statement" && /^(for|while)_/.test(statement.parent?.parent?.type ?? "")));
+  return descendants(statement).some(
+    ({ type }) =>
+      type === "break_statement" ||
+      (type === "return_statement" && /^(for|while)_/.test(statement.parent?.parent?.type ?? "")),
+  );
 }

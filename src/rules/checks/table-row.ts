@@ -1,7 +1,13 @@
 import { groupBy } from "../../domain/collections.ts";
 import { isImmutableLiteral, isLiteral } from "../../languages/python/codebase/literals.ts";
 import { outsideName, resolveExpression } from "../../languages/python/codebase/names.ts";
-import { ancestors, dottedName, keywordArgument, positionalArguments, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  ancestors,
+  dottedName,
+  keywordArgument,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import { lineAt } from "../../languages/python/codebase/test-cases.ts";
 import { isComparable } from "../facts/comparable.ts";
 import { columnsOf, fixturesOf } from "../facts/fixtures.ts";
@@ -30,7 +36,10 @@ export const tableRow: Rule = function* (audit) {
     const frame = frameOf(table, { decorators: marks.map(({ node }) => node), columns });
     if (!byFrame.has(frame) || !onlyReads(table, columns) || sharesState(table)) continue;
 
-    for (const row of marks.map(rowsOf).reduce(product).filter((each) => canInline(table, each))) {
+    for (const row of marks
+      .map(rowsOf)
+      .reduce(product)
+      .filter((each) => canInline(table, each))) {
       for (const test of byBody.get(frame + bodyKey(table, row)) ?? []) {
         const reason = `Repeats a row of ${nameFor(test, table)}: ${describe(row, marks)}.`;
         yield { action: "delete", test, coveredBy: table, category: "repeats-row", reason };
@@ -46,24 +55,38 @@ function tablesOf(test: PythonTest): Mark[] {
 /** No column is assigned to, or stands in for a fixture that other fixtures use. */
 function onlyReads(table: PythonTest, columns: readonly string[]): boolean {
   const { names } = fixturesOf(table);
-  return columns.every((name) => table.scope.names.get(name)?.length === 1 && !names.includes(name));
+  return columns.every(
+    (name) => table.scope.names.get(name)?.length === 1 && !names.includes(name),
+  );
 }
 
 function rowsOf(mark: Mark): Row[] {
   const columns = columnsOf(mark);
   const [names, written = keywordArgument(mark.node, "argvalues")] = positionalArguments(mark.node);
   const target = resolveExpression(mark.scope, written);
-  const constant = target?.kind === "defined" && target.bindings.length === 1 ? target.bindings[0] : undefined;
+  const constant =
+    target?.kind === "defined" && target.bindings.length === 1 ? target.bindings[0] : undefined;
   const list = constant?.scope.module === mark.scope.module ? constant.value : written;
   if (list?.type !== "list" && list?.type !== "tuple") return [];
 
-  const isBare = columns.length === 1 && names?.type === "string" && !names.children[1]?.text.includes(",");
+  const isBare =
+    columns.length === 1 && names?.type === "string" && !names.children[1]?.text.includes(",");
   return list.children.flatMap((row) => {
     const isParam = outsideName(mark.scope, row) === "pytest.param";
     if (isParam && keywordArgument(row, "marks")) return [];
-    const cells = isParam ? positionalArguments(row) : isBare ? [row] : /^(tuple|list)$/.test(row.type) ? row.children : [];
+    const cells = isParam
+      ? positionalArguments(row)
+      : isBare
+        ? [row]
+        : /^(tuple|list)$/.test(row.type)
+          ? row.children
+          : [];
     // Anything else is worked out at collection, before the test's fixtures have run.
-    if (cells.length !== columns.length || !cells.every((cell) => isLiteral(cell) || dottedName(cell))) return [];
+    if (
+      cells.length !== columns.length ||
+      !cells.every((cell) => isLiteral(cell) || dottedName(cell))
+    )
+      return [];
     const uses = constant && cells.some((cell) => !isLiteral(cell)) ? usesOf(constant) : [];
     return [{ values: new Map(cells.map((cell, index) => [columns[index] ?? "", cell])), uses }];
   });
@@ -72,7 +95,10 @@ function rowsOf(mark: Mark): Row[] {
 function product(rows: Row[], others: Row[]): Row[] {
   if (rows.length * others.length > MAX_ROWS) return [];
   return rows.flatMap((row) =>
-    others.map((other) => ({ values: new Map([...row.values, ...other.values]), uses: [...row.uses, ...other.uses] })),
+    others.map((other) => ({
+      values: new Map([...row.values, ...other.values]),
+      uses: [...row.uses, ...other.uses],
+    })),
   );
 }
 
@@ -81,7 +107,15 @@ function canInline(table: PythonTest, { values }: Row): boolean {
   return [...values].every(([name, value]) => {
     if (isImmutableLiteral(value) || dottedName(value)) return true;
     const [use, secondUse] = usesOf(table.definition).filter(({ node }) => node.text === name);
-    return !secondUse && !(use && ancestors(use.node, table.definition.node).some(({ type }) => /^(for|while)_|comprehension|generator|lambda/.test(type)));
+    return (
+      !secondUse &&
+      !(
+        use &&
+        ancestors(use.node, table.definition.node).some(({ type }) =>
+          /^(for|while)_|comprehension|generator|lambda/.test(type),
+        )
+      )
+    );
   });
 }
 

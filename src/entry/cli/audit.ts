@@ -1,0 +1,37 @@
+import { auditSuite } from "../../commands/audit.ts";
+import { baseTree } from "../../commands/audit-scope.ts";
+import { saveAudit } from "../../commands/audit-store.ts";
+import { printable } from "../../report/progress-text.ts";
+import { workingTree } from "../../system/trees.ts";
+import { type CliContext, EXIT, type ExitCode, print, printJson, tell } from "./context.ts";
+import { createLiveView } from "./live-view.ts";
+
+type Flags = {
+  base?: string;
+  only?: string;
+  limit?: number;
+  fresh?: boolean;
+  replan?: boolean;
+  /** False with `--no-model`. */
+  model?: string | boolean;
+  json?: boolean;
+};
+
+export async function run({ project, signal }: CliContext, flags: Flags): Promise<ExitCode> {
+  const { only, limit, fresh, replan } = flags;
+  const tree = workingTree(project.root);
+  const base = flags.base === undefined ? undefined : baseTree(project, flags.base);
+  const { onEvent, close } = createLiveView();
+  const report = await auditSuite(project, {
+    ...{ tree, base, only, limit, fresh, replan, signal, onEvent },
+    measurements: "measure",
+    useModel: flags.model !== false,
+  }).finally(close);
+  await saveAudit(project, report, tree);
+
+  for (const problem of report.problems ?? []) tell(`tests-diet: ${printable(problem)}`);
+  if (flags.json) printJson(report);
+  else print(`${report.findings.length} findings`);
+  const isComplete = !report.problems?.length && report.files.every((file) => !file.unaudited);
+  return isComplete ? EXIT.fine : EXIT.incomplete;
+}

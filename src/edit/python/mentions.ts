@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { groupBy } from "../../domain/collections.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { namesBoundBy } from "../../languages/python/imports.ts";
+import { itemsOf } from "./import-items.ts";
 import { type Module, writtenBy } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
@@ -79,7 +79,10 @@ function kindOfString(module: Module, node: Syntax): Mention["kind"] | undefined
     EVALUATES_STRINGS.test(calledName(outer)) ||
     outer.children[0]?.text === "__all__";
   if (node.text.includes(">>>") || ancestors(node).some(isCode)) return "name";
-  if (node.parent?.parent?.type === "expression_statement" || !DOTTED_NAMES.test(node.text))
+  const holder = node.parent?.parent;
+  // A merged test's rows carry the old names as their ids.
+  const isRowId = holder?.type === "keyword_argument" && holder.children[0]?.text === "id";
+  if (isRowId || holder?.type === "expression_statement" || !DOTTED_NAMES.test(node.text))
     return undefined;
   // The target of a patch: "tests.test_cart.json", or f"{__name__}.json".
   const isOwnName = node.text.includes(`${stemOf(module.path)}.`) || node.text.startsWith(".");
@@ -89,8 +92,6 @@ function kindOfString(module: Module, node: Syntax): Mention["kind"] | undefined
 function localsOf(body: Syntax): Set<string> {
   const nodes = descendants(body, (child) => !opensScope(child));
   if (nodes.some(({ type }) => type === "global_statement")) return new Set();
-  const imported = nodes
-    .flatMap((node) => node.imports ?? [])
-    .flatMap((each) => namesBoundBy(each));
+  const imported = nodes.flatMap((node) => (node.imports ? itemsOf(node) : [])).map(({ binds }) => binds);
   return new Set([...imported, ...nodes.flatMap(writtenBy).map(({ text }) => text)]);
 }

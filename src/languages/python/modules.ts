@@ -19,7 +19,7 @@ export function createResolver(
   pythonpath: readonly ProjectPath[],
 ): Resolver {
   const files = new Set([...paths].filter((path) => path.endsWith(".py")));
-  const declaredRoots = [...pythonpath, ".", "src"];
+  const declaredRoots = new Set([...pythonpath, ".", "src"]);
 
   // Any folder may be on `sys.path`, unless it is a package: then its modules carry its name.
   const byName = new Map<string, Candidate[]>();
@@ -27,7 +27,7 @@ export function createResolver(
     const parts = path.replace(/(\/__init__)?\.py$/, "").split("/");
     for (let start = 0; start < parts.length; start++) {
       const root = parts.slice(0, start).join("/") || ".";
-      if (files.has(posix.join(root, "__init__.py")) && !declaredRoots.includes(root)) continue;
+      if (files.has(`${root}/__init__.py`) && !declaredRoots.has(root)) continue;
       const name = parts.slice(start).join(".");
       const candidates = byName.get(name) ?? [];
       byName.set(name, candidates);
@@ -46,7 +46,7 @@ export function createResolver(
       if (candidates.length < 2) return candidates.map(({ path }) => path);
       // pytest puts a test's own folder first on `sys.path`, and the folders of its conftests next.
       const rank = ({ root }: Candidate) =>
-        importer.startsWith(`${root}/`) ? root.length + 1 : Number(declaredRoots.includes(root));
+        importer.startsWith(`${root}/`) ? root.length + 1 : Number(declaredRoots.has(root));
       return candidates.toSorted((a, b) => rank(b) - rank(a)).map(({ path }) => path);
     },
 

@@ -1,0 +1,39 @@
+import { pathOf } from "../domain/ids.ts";
+import type { Decision, Selection } from "../domain/selection.ts";
+import type { PytestRun, SelectionSummary, ShadowResult } from "../domain/test-run.ts";
+
+export function summarize({ selection, basis, suite }: Decision): SelectionSummary {
+  const { kind } = selection;
+  if (kind !== "some") return { kind, basis, suite, reason: selection.reason };
+  return { kind, basis, suite, reason: selection.files[0].reason, files: selection.files.length };
+}
+
+/** Holds a selection against a run that ignored it. */
+export function shadowOf(decision: Decision, run: PytestRun): ShadowResult {
+  const wouldRun = membershipOf(decision.selection);
+  const left = run.results.filter(({ id }) => !wouldRun(id));
+  const testSeconds = (results: PytestRun["results"]) =>
+    results.reduce((sum, { seconds }) => sum + seconds, 0);
+  // Under xdist, the tests' own times add up to more than the clock showed.
+  const toWallTime = Math.min(1, run.seconds / (testSeconds(run.results) || 1));
+  return {
+    selection: summarize(decision),
+    tests: run.results.length - left.length,
+    secondsSaved: decision.selection.kind === "none" ? run.seconds : testSeconds(left) * toWallTime,
+    missed: [
+      ...run.collectionErrors.map(({ path }) => path).filter((path) => !wouldRun(path)),
+      ...left.filter(({ outcome }) => outcome === "failed").map(({ id }) => id),
+    ],
+  };
+}
+
+/** Given a bare path, tells whether pytest would load that file, folder or conftest. */
+function membershipOf(selection: Selection): (id: string) => boolean {
+  if (selection.kind !== "some") return () => selection.kind === "all";
+  const spared = new Map(selection.files.map((file) => [file.path, new Set(file.spared)]));
+  return (id) => {
+    if (id !== pathOf(id) || spared.has(id)) return spared.get(pathOf(id))?.has(id) === false;
+    const folder = id.replace(/(^|\/)conftest\.py$/, "");
+    return folder === "" || selection.files.some(({ path }) => path.startsWith(`${folder}/`));
+  };
+}

@@ -1,9 +1,10 @@
-import { Agent, type AgentTool } from "@earendil-works/pi-agent-core";
+import { Agent, type AgentTool, type FinishTurn } from "@earendil-works/pi-agent-core";
 import type { Settings } from "../config/schema.ts";
 import type { GroupProgress } from "../domain/audit-progress.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { sumUsage } from "../domain/usage.ts";
 import { contentHash } from "../system/hash.ts";
+import { createDocket, type Docket } from "./docket.ts";
 import type { Gateway } from "./gateway.ts";
 import type { Assignment, Group } from "./groups.ts";
 import type { OpenModel } from "./models/open-model.ts";
@@ -17,6 +18,7 @@ export type AgentKit = {
   settings: Settings;
   model: OpenModel;
   gateway: Gateway;
+  signal: AbortSignal;
   systemPrompt: string;
   tools: readonly AgentTool[];
   hooks: ExtraTools["hooks"];
@@ -34,83 +36,45 @@ export async function runAgent(
   group: Group,
   progress: GroupProgress,
   kit: AgentKit,
-): Promise<Map<ProjectPath, string>> {
-  const { maxRejections, maxIdleTurns, transport } = kit.settings;
-  const open = new Map(group.assignments.map((assignment) => [assignment.file.path, assignment]));
-  const givenUp = new Map<ProjectPath, string>();
-  const rejections = new Map<ProjectPath, number>();
-  let idleTurns = 0;
-  let proseTurns = 0;
-
+): Promise<Docket["givenUp"]> {
+  const { gateway, signal, systemPrompt } = kit;
+  const { model, thinking } = kit.model;
+  const { transport } = kit.settings;
+  const docket = createDocket(group, kit.settings);
   const update = (change: Partial<GroupProgress>): void => {
     Object.assign(progress, change);
     kit.onChange();
   };
-  const giveUp = (paths: Iterable<ProjectPath>, reason: string): void => {
-    for (const path of [...paths]) if (open.delete(path)) givenUp.set(path, reason);
-  };
-  const stillOpen = (): string => [...open.keys()].join(", ");
-
-  const reportTool = defineTool(
-    REPORT_TOOL,
-    "Deliver all the verdicts for one file.",
-    fileReportSchema,
-    ({ path, verdicts }) => {
-      const assignment = open.get(path);
-      if (!assignment) throw new Error(`${path} needs no report. These do: ${stillOpen()}`);
-      const problems = kit.deliver(assignment, verdicts);
-      if (problems.length > 0)
-        throw new Error(`Rejected. Send the whole report again.\n- ${problems.join("\n- ")}`);
-      open.delete(path);
-      idleTurns = -1;
-      update({
-        filesJudged: progress.filesJudged + 1,
-        testsJudged: progress.testsJudged + assignment.tests.length,
-      });
-      return "Accepted.";
-    },
+  const reportTool = createReportTool(docket, kit, ({ tests }) =>
+    update({
+      filesJudged: progress.filesJudged + 1,
+      testsJudged: progress.testsJudged + tests.length,
+    }),
   );
 
-  const { model, thinking } = kit.model;
-  const ownTools = [reportTool, ...kit.tools];
   const agent: Agent = new Agent({
     ...kit.hooks,
     initialState: {
-      systemPrompt: kit.systemPrompt,
+      systemPrompt,
       model,
       thinkingLevel: thinking,
-      tools: ownTools.filter((tool) => tool === ownTools.find(({ name }) => name === tool.name)),
+      tools: [reportTool, ...kit.tools],
     },
     transport,
     // Over SSE this is only a cache key, which agents share. A websocket belongs to one session.
-    sessionId: contentHash(kit.systemPrompt + (transport === "sse" ? "" : group.label)),
-    streamFn: kit.gateway.streamFor({
+    sessionId: contentHash(systemPrompt + (transport === "sse" ? "" : group.label)),
+    streamFn: gateway.streamFor({
       maxTokens: Math.min(model.maxTokens, SPARE_OUTPUT_TOKENS + 3 * VERDICT_TOKENS * group.tests),
       onUsage: (usage) => update({ usage: sumUsage([progress.usage, usage]) }),
       onActivity: (activity) => update({ activity }),
     }),
-    finishTurn: async ({ message, toolResults }) => {
-      if (message.stopReason === "error" || message.stopReason === "aborted") return undefined;
-      // Counted here, so that a call that pi refuses as malformed or cut off counts too.
-      const failed = new Set(toolResults.flatMap((r) => (r.isError ? r.toolCallId : [])));
-      for (const part of message.content) {
-        if (part.type !== "toolCall" || part.name !== REPORT_TOOL || !failed.has(part.id)) continue;
-        const path =
-          open.size === 1 && !part.arguments.path ? stillOpen() : `${part.arguments.path}`;
-        rejections.set(path, (rejections.get(path) ?? 0) + 1);
-        if (rejections.get(path) === maxRejections)
-          giveUp([path], `The model's report was rejected ${maxRejections} times.`);
-      }
-
-      idleTurns += 1;
-      proseTurns = toolResults.length === 0 ? proseTurns + 1 : 0;
-      if (proseTurns >= maxRejections)
-        giveUp(open.keys(), `The model answered in prose and never called ${REPORT_TOOL}.`);
-      if (idleTurns >= maxIdleTurns)
-        giveUp(open.keys(), `The model delivered nothing in ${maxIdleTurns} turns.`);
-      if (open.size === 0) return { action: "end" };
-      if (proseTurns > 0) {
-        const content = `Prose is discarded. Call ${REPORT_TOOL} for: ${stillOpen()}`;
+    async finishTurn(turn) {
+      if (signal.aborted || turn.message.stopReason === "error") return undefined;
+      const calledTools = turn.toolResults.length > 0;
+      docket.endTurn({ calledTools, rejected: rejectedIn(turn) });
+      if (docket.open.size === 0) return { action: "end" };
+      if (!calledTools) {
+        const content = `Prose is discarded. Call ${REPORT_TOOL} for: ${owed(docket)}`;
         agent.followUp({ role: "user", content, timestamp: Date.now() });
       }
       return undefined;
@@ -121,13 +85,47 @@ export async function runAgent(
   });
 
   const abort = (): void => agent.abort();
-  kit.gateway.signal.addEventListener("abort", abort);
+  signal.addEventListener("abort", abort);
   update({ state: "running" });
-  if (!kit.gateway.signal.aborted) await agent.prompt(kit.briefFor(group));
-  kit.gateway.signal.removeEventListener("abort", abort);
+  if (!gateway.stopReason()) await agent.prompt(kit.briefFor(group));
+  signal.removeEventListener("abort", abort);
 
-  giveUp(open.keys(), kit.gateway.stopReason() ?? agent.state.errorMessage ?? "The agent stopped.");
-  const [activity] = givenUp.values();
-  update({ state: activity ? "unfinished" : "done", activity: activity ?? "" });
-  return givenUp;
+  docket.giveUpAll(gateway.stopReason() ?? agent.state.errorMessage ?? "The agent stopped early.");
+  const [problem] = docket.givenUp.values();
+  update({ state: problem ? "unfinished" : "done", activity: problem ?? "" });
+  return docket.givenUp;
+}
+
+function createReportTool(
+  docket: Docket,
+  { deliver }: AgentKit,
+  onAccepted: (assignment: Assignment) => void,
+): AgentTool {
+  const description = "Deliver all the verdicts for one file.";
+  return defineTool(REPORT_TOOL, description, fileReportSchema, ({ path, verdicts }) => {
+    const assignment = docket.open.get(path);
+    if (!assignment) throw new Error(`${path} needs no report. These do: ${owed(docket)}`);
+    const problems = deliver(assignment, verdicts);
+    if (problems.length > 0)
+      throw new Error(`Rejected. Send the whole report again.\n- ${problems.join("\n- ")}`);
+    docket.accept(path);
+    onAccepted(assignment);
+    return "Accepted.";
+  });
+}
+
+/** Read from the results, so that a call which pi refused as malformed or cut off counts too. */
+function rejectedIn({ message, toolResults }: Parameters<FinishTurn>[0]): ProjectPath[] {
+  const failed = new Set(
+    toolResults.flatMap((result) => (result.isError ? result.toolCallId : [])),
+  );
+  return message.content.flatMap((part) =>
+    part.type === "toolCall" && part.name === REPORT_TOOL && failed.has(part.id)
+      ? String(part.arguments.path)
+      : [],
+  );
+}
+
+function owed(docket: Docket): string {
+  return [...docket.open.keys()].join(", ");
 }

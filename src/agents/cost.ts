@@ -1,6 +1,8 @@
 import { calculateCost, type Usage as ProviderUsage } from "@earendil-works/pi-ai";
+import { thinkingBudgetForLevel } from "@earendil-works/pi-ai/api/simple-options";
 import type { Usage } from "../domain/audit-report.ts";
 import type { ChatModel } from "./models/choose-model.ts";
+import type { OpenModel } from "./models/open-model.ts";
 
 /** Code takes three to four bytes a token. Two also covers the surcharge for writing a cache. */
 const LEAST_BYTES_PER_TOKEN = 2;
@@ -16,8 +18,16 @@ export function isPriced(model: ChatModel): boolean {
   return model.cost.input + model.cost.output > 0;
 }
 
-export function worstInputTokens(messages: readonly unknown[]): number {
-  return Buffer.byteLength(JSON.stringify(messages)) / LEAST_BYTES_PER_TOKEN;
+/** The most that a request could cost. */
+export function worstCostOf(
+  { model, thinking }: OpenModel,
+  messages: readonly unknown[],
+  maxTokens: number,
+): number {
+  const input = Buffer.byteLength(JSON.stringify(messages)) / LEAST_BYTES_PER_TOKEN;
+  // Older models think on top of `maxTokens`.
+  const thought = thinking === "off" ? 0 : thinkingBudgetForLevel(thinking);
+  return priceOf(model, input, maxTokens + thought);
 }
 
 export function usageOf({ input, cacheRead, cacheWrite, output, cost }: ProviderUsage): Usage {

@@ -1,18 +1,9 @@
+import type { GroupEstimate } from "../domain/audit-plan.ts";
 import { createBriefer } from "./brief/brief.ts";
-import { priceOf } from "./cost.ts";
+import { isPriced, priceOf } from "./cost.ts";
 import type { Job } from "./job.ts";
 import type { ChatModel } from "./models/choose-model.ts";
 import { tokensIn, VERDICT_TOKENS } from "./tokens.ts";
-
-export type GroupEstimate = {
-  label: string;
-  paths: string[];
-  tests: number;
-  inputTokens: number;
-  outputTokens: number;
-  /** In US dollars. Null without a model. */
-  cost: number | null;
-};
 
 const TOOL_TOKENS = 500;
 
@@ -29,7 +20,7 @@ export function estimateGroups(job: Job, model: ChatModel | undefined): GroupEst
       tests: group.tests,
       inputTokens,
       outputTokens,
-      cost: model ? priceOf(model, inputTokens, outputTokens) : null,
+      cost: model && isPriced(model) ? priceOf(model, inputTokens, outputTokens) : null,
     };
   });
 }

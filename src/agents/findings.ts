@@ -8,17 +8,22 @@ export function findingsOf({ audited, ledger }: Job): Finding[] {
     cases.flatMap(({ id, startLine, endLine }): Finding[] => {
       const verdict = ledger.verdicts.get(id);
       if (!verdict) return [];
-      const { cover, merge, newCode, ...said } = verdict;
+      const { cover, merge, newCode, frameHash: _, ...said } = verdict;
       return [
         {
           id: findingId(verdict),
           ...said,
-          ...{ path, language, startLine, endLine },
+          path,
+          language,
+          startLine,
+          endLine,
           grade: "judged",
           source: "agent",
           coveredBy: cover?.test ?? null,
           mergeGroup: merge?.group ?? null,
-          reliesOn: cover ? [cover] : [],
+          reliesOn: cover
+            ? [{ test: cover.test, testHash: cover.testHash, contextHash: cover.contextHash }]
+            : [],
           newCode: newCode && { ...newCode, author: "model", hasRun: false },
         },
       ];

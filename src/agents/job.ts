@@ -81,7 +81,12 @@ export function prepareJob(project: Project, request: JobRequest, model?: ChatMo
   );
   const limit = request.limit ?? groups.length;
   return {
-    ...{ tree, suite, systemPrompt, rubric, sizing, ledger },
+    tree,
+    suite,
+    systemPrompt,
+    rubric,
+    sizing,
+    ledger,
     audited: audited.map(({ file, tests }) => ({ ...file, cases: tests })),
     ruleFindings: request.ruleFindings,
     groups: groups.slice(0, limit),

@@ -35,7 +35,7 @@ const BEYOND_LIMIT = "The limit on groups was reached. Run the audit again to go
 export async function runPool(
   project: Project,
   job: Job,
-  { model, extra, evidence, signal, onEvent }: PoolOptions,
+  { model, extra, evidence, signal = new AbortController().signal, onEvent }: PoolOptions,
 ): Promise<FileOutcome[]> {
   const { settings, stateDir } = project;
   const judge = { model: nameOf(model.model), rubric: job.rubric };
@@ -61,6 +61,7 @@ export async function runPool(
     settings,
     model,
     gateway,
+    signal,
     systemPrompt: job.systemPrompt,
     tools: [...createReadTools(job.tree), ...(extra?.tools ?? [])],
     hooks: extra?.hooks,

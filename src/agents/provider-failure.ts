@@ -6,40 +6,64 @@ import {
 } from "@earendil-works/pi-ai";
 
 export type Failure =
-  /** The whole pool waits. */
-  | { kind: "rate-limit"; waitMs?: number }
-  /** This request is sent again. */
-  | { kind: "passing"; waitMs?: number }
+  /** The whole pool waits, and the request is sent again. */
+  | { kind: "rate-limit"; waitMs: number }
+  /** Only this request waits. */
+  | { kind: "passing"; waitMs: number }
   /** Every request would fail alike, as with a bad key. */
-  | { kind: "fatal"; remedy: string }
-  /** Only this agent's request is at fault. */
-  | { kind: "refused"; remedy: string };
+  | { kind: "fatal"; reason: string }
+  /** This agent ends, and the others go on. */
+  | { kind: "refused"; reason: string };
 
 const BAD_KEY = /api.?key|authenticat|unauthori[sz]ed|not configured/i;
 const NO_CREDIT = /insufficient_quota|credit balance|billing/i;
+const ATTEMPTS = { rateLimit: 10, passing: 5 };
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 120_000;
+const LONGEST_QUOTE = 300;
 
-/** Some providers' clients report no response, and leave the status in the message. */
-export function classifyFailure(message: AssistantMessage, response?: ProviderResponse): Failure {
+/** What to do after the `attempt`th try of a request. Undefined if it did not fail. */
+export function failureOf(
+  message: AssistantMessage,
+  response: ProviderResponse | undefined,
+  attempt: number,
+  apiKey?: string,
+): Failure | undefined {
+  if (message.stopReason !== "error") return undefined;
   const text = message.errorMessage ?? "";
-  const status = response?.status ?? Number(/\b[45]\d\d\b/.exec(text)?.[0]);
+  // Some providers' clients report no response, and leave the status in the message.
+  const status =
+    response?.status ?? Number(/(?<![\w:.])[45]\d\d\b|(?<=":)[45]\d\d\b/.exec(text)?.[0]);
   const retryable = isRetryableAssistantError(message);
-  const waitMs = retryAfterMs(response?.headers["retry-after"]);
+  const askedMs = retryAfterMs(response?.headers["retry-after"]);
+  const waitMs = askedMs ?? Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_WAIT_MS / 2);
+  const end = (kind: "fatal" | "refused", remedy: string): Failure => {
+    const quote = (apiKey ? text.replaceAll(apiKey, "***") : text).replace(/[\s\p{Cc}]+/gu, " ");
+    return { kind, reason: `The request failed (${quote.slice(0, LONGEST_QUOTE)}). ${remedy}.` };
+  };
 
   if (status === 401 || status === 403 || (!retryable && BAD_KEY.test(text)))
-    return { kind: "fatal", remedy: "Check the key" };
+    return end("fatal", "Check the key");
   if (status === 402 || (!retryable && NO_CREDIT.test(text)))
-    return { kind: "fatal", remedy: "Check the account's credit" };
-  if (status === 404) return { kind: "fatal", remedy: "Check the model's name and the base URL" };
-  if (status === 429 || status === 529) return { kind: "rate-limit", waitMs };
-  if (isContextOverflow(message)) return { kind: "refused", remedy: 'Lower "budget" (--budget)' };
-  if (status >= 500 || retryable) return { kind: "passing", waitMs };
-  return { kind: "refused", remedy: "Run the audit again, or try another model" };
+    return end("fatal", "Check the account's credit");
+  if (status === 404) return end("fatal", "Check the model's name and the base URL");
+  if (waitMs > LONGEST_WAIT_MS) return end("fatal", "Run the audit again later");
+  if (status === 429 || status === 529) {
+    return attempt < ATTEMPTS.rateLimit
+      ? { kind: "rate-limit", waitMs }
+      : end("fatal", "Run the audit again later");
+  }
+  if (isContextOverflow(message)) return end("refused", 'Lower "budget" (--budget)');
+  if (!(status >= 500 || retryable)) return end("refused", "Try again, or with another model");
+  return attempt < ATTEMPTS.passing
+    ? { kind: "passing", waitMs }
+    : end("refused", "Check that the provider is up, and run the audit again");
 }
 
+/** The header holds seconds or a date. */
 function retryAfterMs(header: string | undefined): number | undefined {
   if (!header) return undefined;
-  const wait = Number.isNaN(Number(header))
-    ? Date.parse(header) - Date.now()
-    : Number(header) * 1000;
+  const seconds = Number(header);
+  const wait = Number.isNaN(seconds) ? Date.parse(header) - Date.now() : seconds * 1000;
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }

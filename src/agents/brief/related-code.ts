@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { groupBy } from "../../domain/collections.ts";
 import type { ProjectPath, TestId } from "../../domain/ids.ts";
 import type { SourceTree } from "../../domain/source.ts";
 import type { TestFile } from "../../domain/suite.ts";
@@ -117,23 +118,23 @@ function modulesNamedBy({ path, text }: TestFile): Set<string> {
   return modules;
 }
 
-function heaviestWithin(weights: Map<Definition, number>, characters: number): Set<Definition> {
-  const chosen = new Set<Definition>();
+function heaviestWithin(weights: Map<Definition, number>, characters: number): Definition[] {
+  const chosen: Definition[] = [];
   let room = characters;
   for (const [definition] of [...weights].sort(([, a], [, b]) => b - a)) {
     if (definition.text.length > room) continue;
-    chosen.add(definition);
+    chosen.push(definition);
     room -= definition.text.length;
   }
   return chosen;
 }
 
-function excerptsOf(chosen: ReadonlySet<Definition>): CodeExcerpt[] {
-  const pieces = new Map<ProjectPath, string[]>();
-  for (const found of [...chosen].sort((a, b) => a.startLine - b.startLine)) {
-    const owner = found.parent ? `, in ${found.parent.name}` : "";
-    if (!pieces.has(found.path)) pieces.set(found.path, []);
-    pieces.get(found.path)?.push(`[line ${found.startLine}${owner}]\n${found.text}`);
-  }
-  return [...pieces].map(([path, texts]) => ({ path, text: texts.join("\n") }));
+function excerptsOf(chosen: readonly Definition[]): CodeExcerpt[] {
+  const inOrder = chosen.toSorted((a, b) => a.startLine - b.startLine);
+  const labelled = ({ startLine, parent, text }: Definition): string =>
+    `[line ${startLine}${parent ? `, in ${parent.name}` : ""}]\n${text}`;
+  return [...groupBy(inOrder, ({ path }) => path)].map(([path, definitions]) => ({
+    path,
+    text: definitions.map(labelled).join("\n"),
+  }));
 }

@@ -9,6 +9,8 @@ export type ExtraTools = {
   close(): Promise<void>;
 };
 
+const OWN_TOOL = /^(report_file|read_file|search)$/;
+
 /** Starts the extensions and MCP servers, and keeps only the tools that the settings list. */
 export async function openExtraTools(
   { root, settings }: Project,
@@ -33,7 +35,7 @@ export async function openExtraTools(
     throw error;
   }
 
-  const offered = sources.flatMap((source) => source.tools);
+  const offered = sources.flatMap(({ tools }) => tools).filter(({ name }) => !OWN_TOOL.test(name));
   const listed = settings.tools.flatMap((pattern) => {
     // pi writes a server named `a-b` as `a_b`, since not every provider allows a dash.
     const matches = offered.filter(({ name }) =>

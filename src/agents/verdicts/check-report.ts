@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import type { TestCase } from "../../domain/suite.ts";
 import { contentHash } from "../../system/hash.ts";
 import type { Assignment } from "../groups.ts";
@@ -33,13 +34,10 @@ export function checkReport(
   }
   problems.push(...tests.flatMap(({ id }) => (entries.has(id) ? [] : `${id} has no verdict.`)));
 
-  const merges = new Map<string, Entry[]>();
-  for (const entry of entries.values()) {
-    const { action, mergeGroup } = entry.said;
-    if (action !== "merge" || !mergeGroup) continue;
-    if (!merges.has(mergeGroup)) merges.set(mergeGroup, []);
-    merges.get(mergeGroup)?.push(entry);
-  }
+  const merges = groupBy(
+    [...entries.values()].filter(({ said }) => said.action === "merge" && said.mergeGroup),
+    ({ said }) => said.mergeGroup,
+  );
   const merged = new Map(
     [...merges].map(([name, members]) => {
       problems.push(...mergeProblems(members).map((problem) => `The merge "${name}" ${problem}.`));
@@ -58,10 +56,14 @@ export function checkReport(
     problems.push(...own.map((problem) => `${test.id} ${problem}.`));
     return {
       ...(ledger.versionOf(test.id) as TestVersion),
-      ...{ bar, action, category, confidence, cover },
+      bar,
+      action,
+      category,
+      confidence,
+      cover,
       reason: oneLine(said.reason).slice(0, LONGEST_REASON),
       ...(action === "rewrite" && { newCode: newCodeOf(said) }),
-      ...(action === "merge" && merged.get(said.mergeGroup ?? "")),
+      ...(action === "merge" && merged.get(said.mergeGroup)),
     };
   });
   problems.push(...ledger.conflictsOf(verdicts));

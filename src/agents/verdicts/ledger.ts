@@ -1,6 +1,7 @@
 import type { Finding } from "../../domain/finding.ts";
 import type { TestId } from "../../domain/ids.ts";
 import type { TestFile } from "../../domain/suite.ts";
+import { contentHash } from "../../system/hash.ts";
 import type { TestVersion, Verdict } from "./verdict.ts";
 
 /** The verdicts that stand, shared by all agents, so that none removes what another relies on. */
@@ -18,21 +19,26 @@ export function createLedger(
   contextHashes: ReadonlyMap<TestId, string>,
   ruleFindings: readonly Finding[],
 ): Ledger {
-  const hashes = new Map(suite.flatMap(({ cases }) => cases.map(({ id, hash }) => [id, hash])));
+  const versions = new Map(
+    suite.flatMap((file) => {
+      const frame = frameHashOf(file);
+      return file.cases.map(({ id, hash }): [TestId, TestVersion] => {
+        const contextHash = contextHashes.get(id);
+        const frameHash = contextHash === undefined ? frame : undefined;
+        return [id, { test: id, testHash: hash, contextHash, frameHash }];
+      });
+    }),
+  );
   const entered = new Map<TestId, Verdict>();
   const covered = new Map<TestId, TestId>();
+  // A rule's merge keeps every row, so its members go on covering what they covered.
   const changing = new Set(
-    ruleFindings.flatMap(({ test, action }) => (["delete", "merge"].includes(action) ? test : [])),
+    ruleFindings.flatMap(({ test, action }) => (action === "delete" ? test : [])),
   );
 
   return {
     verdicts: entered,
-    versionOf(test) {
-      const testHash = hashes.get(test);
-      return testHash === undefined
-        ? undefined
-        : { test, testHash, contextHash: contextHashes.get(test) };
-    },
+    versionOf: (test) => versions.get(test),
     conflictsOf(verdicts) {
       const changingNow = new Set(verdicts.flatMap((v) => (v.action === "keep" ? [] : v.test)));
       return verdicts.flatMap(({ test, cover }) => [
@@ -52,4 +58,11 @@ export function createLedger(
       }
     },
   };
+}
+
+/** Layout is left out, so that moving, adding or removing a test keeps the hash. */
+function frameHashOf({ text, cases }: TestFile): string {
+  const gaps = cases.map(({ span }, index) => text.slice(cases[index - 1]?.span.end, span.start));
+  const frame = gaps.join("") + text.slice(cases.at(-1)?.span.end);
+  return contentHash(frame.replace(/[\s;,]+/g, ""));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.ts";
 import type { TestId } from "../../domain/ids.ts";
 import type { Ledger } from "./ledger.ts";
 import type { StoredVerdict } from "./store.ts";
@@ -16,18 +17,21 @@ export function reuseVerdicts(
     const current = ledger.versionOf(test);
     return current?.testHash === testHash && current.contextHash === contextHash;
   };
+  // Any new import changes the frame. That is worth a new verdict only where an edit is at stake.
+  const hasSameFrame = ({ test, frameHash }: TestVersion): boolean =>
+    ledger.versionOf(test)?.frameHash === frameHash;
   const seen = new Set<TestId>();
-  const units = new Map<string, Verdict[]>();
+  const holding: Verdict[] = [];
   for (const { verdict } of newestFirst) {
     if (!wanted.has(verdict.test) || seen.has(verdict.test) || !isCurrent(verdict)) continue;
     seen.add(verdict.test);
-    if (verdict.cover && !isCurrent(verdict.cover)) continue;
-    const key = verdict.merge?.group ?? verdict.test;
-    if (!units.has(key)) units.set(key, []);
-    units.get(key)?.push(verdict);
+    const { action, cover } = verdict;
+    if (action !== "keep" && !hasSameFrame(verdict)) continue;
+    if (cover && !(isCurrent(cover) && hasSameFrame(cover))) continue;
+    holding.push(verdict);
   }
-  for (const unit of units.values()) {
-    const whole = unit.length === (unit[0]?.merge?.members ?? 1);
+  for (const unit of groupBy(holding, ({ merge, test }) => merge?.group ?? test).values()) {
+    const whole = unit.length === (unit[0].merge?.members ?? 1);
     if (whole && ledger.conflictsOf(unit).length === 0) ledger.enter(unit);
   }
 }

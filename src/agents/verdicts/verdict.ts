@@ -39,6 +39,8 @@ const testVersionSchema = z.object({
   test: z.string(),
   testHash: z.string(),
   contextHash: z.string().optional(),
+  /** Of all that stands between the file's tests, in languages that have no `contextHash`. */
+  frameHash: z.string().optional(),
 });
 
 /** An accepted verdict. It holds no grade, so a stored one cannot claim to have been measured. */

@@ -22,7 +22,7 @@ export type Protection = {
 const KEEP_COMMENT =
   /tests-diet: *keep\b|\b(do not|don't|never) (delete|remove) (this test|me)\b|^# *do not (delete|remove)\W*$/im;
 const CITES_BUG =
-  /(?<!linear.|logistic.|ridge.)regress|(\b|_)(issue|bug|ticket|gh|pr|bpo|cve)[-_ #:]*\d|\/(issues|pull|browse)\/|show_bug|[ (\w]#\d+\b/i;
+  /(?<!linear.|logistic.|ridge.)regress|root.cause|(\b|_)bug(fix)?(\b|_)|(\b|_)(issue|bug|ticket|gh|pr|bpo|cve)[-_ #:]*\d|\/(issues|pull|browse)\/|show_bug|[ (\w]#\d+\b/i;
 const TRACKER_KEY = /\b(?!UTF|SHA|ISO|RFC|PEP|AES|GPT|UCS)[A-Z]{2,}-\d{2,}\b/;
 
 /** The strongest reason not to delete the test. `namedIn` is a file that refers to it. */

@@ -2,6 +2,7 @@ import type { Rule } from "../rule.ts";
 import { cannotFail } from "./cannot-fail.ts";
 import { duplicate } from "./duplicate.ts";
 import { importGone } from "./import-gone.ts";
+import { merge } from "./merge.ts";
 import { missingAssert } from "./missing-assert.ts";
 import { neverRuns } from "./never-runs.ts";
 import { noProjectCode } from "./no-project-code.ts";
@@ -26,4 +27,5 @@ export const RULES: readonly Rule[] = [
   tableRow,
   opening,
   duplicate,
+  merge,
 ];

@@ -1,3 +1,4 @@
+import type { AuditReport } from "../domain/audit-report.ts";
 import { groupBy } from "../domain/collections.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
@@ -7,16 +8,14 @@ import { carriesEdit, type EditUnit, mergeGroupOf } from "./choose.ts";
 /** A finding is only ever matched against these, so its own path and lines lead nowhere. */
 export type Located = { file: TestFile; test: TestCase };
 
-/** An earlier edit took `test` away because `reliesOn` would stay. */
-export type Reliance = { test: TestId; reliesOn: readonly TestId[] };
+/** The audit that the planned findings come from. One whose test is gone counts as applied. */
+export type History = { findings: readonly Finding[] } & Pick<AuditReport, "promises">;
 
 export type SuiteFacts = {
   files: readonly TestFile[];
   contextHashes: ReadonlyMap<TestId, string>;
   isKept(test: TestId): boolean;
-  /** The findings around those that are planned; some may have been applied since. */
-  known: readonly Finding[];
-  applied: readonly Reliance[];
+  history: History;
 };
 
 /** Each reason completes a sentence that starts with the test's name. */
@@ -29,11 +28,15 @@ export type Gate = {
 export function createGate(suite: SuiteFacts): Gate {
   const located = suite.files.flatMap((file) => file.cases.map((test) => ({ file, test })));
   const byId = groupBy(located, ({ test }) => test.id);
-  const merges = groupBy(suite.known, mergeGroupOf);
+  const { findings, promises = [] } = suite.history;
+  const merges = groupBy(findings, mergeGroupOf);
+  const pledged = findings
+    .filter(carriesEdit)
+    .flatMap((finding) => guardsOf(finding).map((keep) => ({ keep, covers: finding.test })));
   const reliedOnBy = new Map(
-    [...suite.applied, ...suite.known.filter(carriesEdit).map(relianceOf)]
-      .filter(({ test }) => !byId.has(test))
-      .flatMap(({ test, reliesOn }) => reliesOn.map((guard) => [guard, test] as const)),
+    [...promises, ...pledged]
+      .filter(({ covers }) => !byId.has(covers))
+      .map(({ keep, covers }) => [keep, covers]),
   );
 
   const locate: Gate["locate"] = ({ test, testHash }) =>
@@ -85,9 +88,8 @@ export function createGate(suite: SuiteFacts): Gate {
   };
 }
 
-export function relianceOf({ test, coveredBy, reliesOn }: Finding): Reliance {
-  const guards = [...reliesOn.map((guard) => guard.test), ...(coveredBy ? [coveredBy] : [])];
-  return { test, reliesOn: [...new Set(guards)] };
+export function guardsOf({ coveredBy, reliesOn }: Finding): TestId[] {
+  return [...reliesOn.map(({ test }) => test), ...(coveredBy ? [coveredBy] : [])];
 }
 
 /** A proven merge moves a test's checks and loses none, so whatever relies on them still can. */

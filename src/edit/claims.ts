@@ -1,6 +1,6 @@
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
-import { keepsEveryCheck, relianceOf } from "./admit.ts";
+import { guardsOf, keepsEveryCheck } from "./admit.ts";
 import type { EditUnit } from "./choose.ts";
 
 /** What the edits accepted so far in one plan have a hold on. */
@@ -23,7 +23,7 @@ export function createClaims(): Claims {
         const edit = guard === finding.test ? finding : edited.get(guard);
         return !!edit && (edit.action === "delete" || (edit !== finding && !keepsEveryCheck(edit)));
       };
-      const lost = relianceOf(finding).reliesOn.find(isLost);
+      const lost = guardsOf(finding).find(isLost);
       if (lost) return `relies on ${lost}, which is being edited too`;
       const twin = newTests.find((test) => created.has(test));
       return twin && `would become ${twin}, as another edit does`;
@@ -32,7 +32,7 @@ export function createClaims(): Claims {
     add(unit, newTests) {
       for (const finding of unit) {
         edited.set(finding.test, finding);
-        for (const guard of relianceOf(finding).reliesOn) reliedOnBy.set(guard, finding.test);
+        for (const guard of guardsOf(finding)) reliedOnBy.set(guard, finding.test);
       }
       for (const test of newTests) created.add(test);
     },

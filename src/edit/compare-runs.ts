@@ -9,7 +9,9 @@ import { keepsEveryCheck } from "./admit.ts";
 export type Damage = { reason: string; step?: EditStep; path?: ProjectPath };
 
 // By function, not by row: parameter ids may differ from one run to the next.
-const resultsByTest = memoizeWeakly((run: PytestRun) => groupBy(run.results, ({ id }) => testOf(id)));
+const resultsByTest = memoizeWeakly((run: PytestRun) =>
+  groupBy(run.results, ({ id }) => testOf(id)),
+);
 
 /** Whether every test that pytest collected has a result. */
 export function ranToItsEnd(run: PytestRun): boolean {
@@ -28,7 +30,11 @@ export function whyUnverifiable(step: EditStep, before: PytestRun): string | und
   return idle && `relies on ${idle[0] ?? "a hidden test"}, which does not pass here`;
 }
 
-export function findDamage(steps: readonly EditStep[], before: PytestRun, after: PytestRun): Damage[] {
+export function findDamage(
+  steps: readonly EditStep[],
+  before: PytestRun,
+  after: PytestRun,
+): Damage[] {
   const wasBroken = new Set(before.collectionErrors.map(({ path }) => path));
   const broken = after.collectionErrors.find(({ path }) => !wasBroken.has(path));
   if (broken) {
@@ -43,7 +49,12 @@ export function findDamage(steps: readonly EditStep[], before: PytestRun, after:
   const others = [...tests].flatMap((test) => {
     const [was, is] = [rowsOf(before, [test]), rowsOf(after, [test])];
     if (named.has(test) || tally(was) === tally(is)) return [];
-    return [{ reason: `${test} went from ${tally(was)} to ${tally(is)}${causeOf(is)}`, path: pathOf(test) }];
+    return [
+      {
+        reason: `${test} went from ${tally(was)} to ${tally(is)}${causeOf(is)}`,
+        path: pathOf(test),
+      },
+    ];
   });
   const own = steps.flatMap((step) => {
     const reason = shortfallOf(step, before, after);
@@ -54,7 +65,9 @@ export function findDamage(steps: readonly EditStep[], before: PytestRun, after:
 
 function shortfallOf(step: EditStep, before: PytestRun, after: PytestRun): string | undefined {
   const { originals, replacements, findings } = step;
-  const lingering = originals.find((test) => !replacements.includes(test) && rowsOf(after, [test])[0]);
+  const lingering = originals.find(
+    (test) => !replacements.includes(test) && rowsOf(after, [test])[0],
+  );
   if (lingering) return `pytest still collected ${lingering}`;
   if (replacements.length === 0) return undefined;
 
@@ -63,7 +76,8 @@ function shortfallOf(step: EditStep, before: PytestRun, after: PytestRun): strin
   if (keepsEveryCheck(findings[0])) return tally(was) === tally(is) ? undefined : change;
   if (is.some(isFailed)) return `the new code failed${causeOf(is)}`;
   if (!is.some(isPassed)) return "the new code did not run here";
-  const losesRows = is.length < was.length || is.filter(isPassed).length < was.filter(isPassed).length;
+  const losesRows =
+    is.length < was.length || is.filter(isPassed).length < was.filter(isPassed).length;
   return findings[0].action === "merge" && losesRows ? change : undefined;
 }
 

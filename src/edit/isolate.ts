@@ -2,7 +2,10 @@ import type { EditStep } from "../domain/edit-plan.ts";
 import type { Damage } from "./compare-runs.ts";
 
 /** Makes the edits of both lists, and says what is wrong. Those in `accepted` passed before. */
-export type Attempt = (accepted: readonly EditStep[], batch: readonly EditStep[]) => Promise<Damage[]>;
+export type Attempt = (
+  accepted: readonly EditStep[],
+  batch: readonly EditStep[],
+) => Promise<Damage[]>;
 
 /**
  * Finds steps that pass together. One attempt does if all pass; one more if the damage names its
@@ -20,7 +23,9 @@ export async function isolateFailures(
     if (!first) continue;
     const damage = await attempt(accepted, batch);
     const members = new Set(batch);
-    const blamed = damage.flatMap(({ step, reason }) => (step && members.has(step) ? [{ step, reason }] : []));
+    const blamed = damage.flatMap(({ step, reason }) =>
+      step && members.has(step) ? [{ step, reason }] : [],
+    );
     if (!damage[0]) {
       accepted = [...accepted, ...batch];
     } else if (blamed.length > 0) {

@@ -1,4 +1,3 @@
-import type { Replacement } from "../domain/file-edit.ts";
 import type { Span } from "../domain/source.ts";
 
 /** `end` is past the line end. A BOM is part of no line, so no edit of lines touches it. */
@@ -46,45 +45,4 @@ export function indentOf(text: string): string {
 export function lineEndAt(source: string, offset: number): string {
   const next = source.indexOf("\n", offset);
   return source[(next < 0 ? source.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
-}
-
-/** Undefined if something else stands on the span's lines. */
-export function wholeLines(source: string, span: Span): Span | undefined {
-  const { start } = lineAround(source, span.start);
-  const { end } = lineAround(source, span.end - 1);
-  const around = source.slice(start, span.start) + source.slice(span.end, end);
-  return isBlank(around) ? { start, end } : undefined;
-}
-
-/** Removes runs of whole lines, each with one of the two gaps around it, as a formatter would. */
-export function removeLines(source: string, spans: readonly Span[]): Replacement[] {
-  const runs: Span[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = runs.at(-1);
-    if (last && isBlank(source.slice(last.end, span.start)))
-      last.end = Math.max(last.end, span.end);
-    else runs.push({ start: span.start, end: span.end });
-  }
-  return runs.map((run) => ({ ...withOneGap(source, run), text: "" }));
-}
-
-function withOneGap(source: string, run: Span): Span {
-  const above = gapOf(linesAbove(source, run.start));
-  const below = gapOf(linesBelow(source, run.end));
-  const depth = indentOf(lineAround(source, run.start).text).length;
-  const isOutside = (line?: Line) => !line || indentOf(line.text).length < depth;
-  const keepsUpperGap =
-    !isOutside(below.next) && (isOutside(above.next) || above.blanks > below.blanks);
-  return keepsUpperGap
-    ? { start: run.start, end: below.next?.start ?? source.length }
-    : { start: above.next?.end ?? firstOffset(source), end: run.end };
-}
-
-function gapOf(lines: Iterable<Line>): { blanks: number; next?: Line } {
-  let blanks = 0;
-  for (const line of lines) {
-    if (!isBlank(line.text)) return { blanks, next: line };
-    blanks++;
-  }
-  return { blanks };
 }

@@ -11,9 +11,14 @@ import { indentOf, isBlank, lineAround, lineEndAt } from "./lines.ts";
 export type Rediscover = (text: string) => Promise<TestFile | undefined>;
 
 /** What may open a string of several lines, whose lines indenting would change. */
-const MULTILINE_STRING = /"""|'''|`[^`\n]*$|<<[~<-]?["']?[A-Z]|\b[rR]#*"[^"\n]*$|@"|\[=*\[[^\]\n]*$/m;
+const MULTILINE_STRING =
+  /"""|'''|`[^`\n]*$|<<[~<-]?["']?[A-Z]|\b[rR]#*"[^"\n]*$|@"|\[=*\[[^\]\n]*$/m;
 
-export function otherLanguageEditor(file: TestFile, tree: SourceTree, rediscover: Rediscover): FileEditor {
+export function otherLanguageEditor(
+  file: TestFile,
+  tree: SourceTree,
+  rediscover: Rediscover,
+): FileEditor {
   const rewritesOf = (changes: readonly TestChange[]) =>
     changes.flatMap(({ test, newCode }) =>
       newCode ? [{ ...test.span, text: indented(file.text, test.span.start, newCode) }] : [],
@@ -41,7 +46,9 @@ export function otherLanguageEditor(file: TestFile, tree: SourceTree, rediscover
       const unmatched = groupBy(edited?.cases ?? [], ({ hash }) => hash);
       const stays = file.cases.filter((test) => !changed.has(test));
       if (!stays.every(({ hash }) => unmatched.get(hash)?.pop())) return false;
-      const added = [...unmatched.values()].flat().map(({ span }) => text.slice(span.start, span.end));
+      const added = [...unmatched.values()]
+        .flat()
+        .map(({ span }) => text.slice(span.start, span.end));
       return holdOnly(rewritesOf(changes), added);
     },
   };

@@ -1,8 +1,8 @@
 import { groupBy } from "../domain/collections.ts";
-import type { EditPlan, EditPlanner, EditStep, Refusal } from "../domain/edit-plan.ts";
+import type { EditPlan, EditPlanner, EditStep } from "../domain/edit-plan.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import { type Finding, gradeSchema } from "../domain/finding.ts";
-import { pathOf, type TestId } from "../domain/ids.ts";
+import type { TestId } from "../domain/ids.ts";
 import { memoizeWeakly } from "../domain/memo.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
@@ -11,12 +11,11 @@ import { applyEdit } from "./apply-edit.ts";
 import { type EditUnit, editUnits } from "./choose.ts";
 import { type Claims, createClaims } from "./claims.ts";
 import type { FileEditor, TestChange } from "./file-editor.ts";
+import { type Objection, refusalsFor } from "./refusals.ts";
 
 type EditorOf = (file: TestFile) => FileEditor;
 type Change = TestChange & { file: TestFile; finding: Finding; unit: EditUnit };
 type Admitted = EditStep & { changes: Change[] };
-/** `reason` completes a sentence that starts with the name of the finding's test. */
-type Objection = { finding: Finding; unit: EditUnit; reason: string };
 
 const hashOf = memoizeWeakly((file: TestFile) => contentHash(file.text));
 
@@ -37,9 +36,14 @@ export function createPlanner(suite: SuiteFacts, editorOf: EditorOf): EditPlanne
         objections.push(step);
         continue;
       }
-      const lost = unit[0].language === "python" ? step.originals.length - step.replacements.length : 0;
+      const lost =
+        unit[0].language === "python" ? step.originals.length - step.replacements.length : 0;
       if (lost > 0 && lost >= testsLeft) {
-        objections.push({ finding: unit[0], unit, reason: "is the last test, and pytest fails with none" });
+        objections.push({
+          finding: unit[0],
+          unit,
+          reason: "is the last test, and pytest fails with none",
+        });
         continue;
       }
       testsLeft -= lost;
@@ -49,7 +53,10 @@ export function createPlanner(suite: SuiteFacts, editorOf: EditorOf): EditPlanne
 
     const edits: FileEdit[] = [];
     const late: Objection[] = [];
-    for (const [file, changes] of groupBy(steps.flatMap((step) => step.changes), ({ file }) => file)) {
+    for (const [file, changes] of groupBy(
+      steps.flatMap((step) => step.changes),
+      ({ file }) => file,
+    )) {
       const outcome = await editFile(editorOf(file), changes, preview);
       if (Array.isArray(outcome)) late.push(...outcome);
       else edits.push(outcome);
@@ -57,17 +64,28 @@ export function createPlanner(suite: SuiteFacts, editorOf: EditorOf): EditPlanne
     if (late.length === 0) return { edits, steps, skipped: objections.flatMap(refusalsFor) };
 
     const refused = new Map(late.map((objection) => [objection.unit, objection]));
-    const rest = await plan(units.filter((unit) => !refused.has(unit)), preview);
+    const rest = await plan(
+      units.filter((unit) => !refused.has(unit)),
+      preview,
+    );
     return { ...rest, skipped: [...rest.skipped, ...[...refused.values()].flatMap(refusalsFor)] };
   };
 
   // Of two edits that exclude each other, the better backed one wins.
   const rank = ([{ grade }]: EditUnit) => gradeSchema.options.indexOf(grade);
   return (findings, { preview = false } = {}) =>
-    plan(editUnits([...new Set(findings)]).sort((a, b) => rank(a) - rank(b)), preview);
+    plan(
+      editUnits([...new Set(findings)]).sort((a, b) => rank(a) - rank(b)),
+      preview,
+    );
 }
 
-function admit(unit: EditUnit, gate: Gate, claims: Claims, editorOf: EditorOf): Admitted | Objection {
+function admit(
+  unit: EditUnit,
+  gate: Gate,
+  claims: Claims,
+  editorOf: EditorOf,
+): Admitted | Objection {
   for (const finding of unit) {
     const isRepeated = unit.find(({ test }) => test === finding.test) !== finding;
     const reason = isRepeated ? "is in its merge twice" : gate.objection(finding, unit);
@@ -76,7 +94,9 @@ function admit(unit: EditUnit, gate: Gate, claims: Claims, editorOf: EditorOf): 
 
   const changes: Change[] = unit
     .map((finding) => ({ ...(gate.locate(finding) as Located), finding, unit }))
-    .sort((a, b) => a.file.path.localeCompare(b.file.path) || a.test.span.start - b.test.span.start);
+    .sort(
+      (a, b) => a.file.path.localeCompare(b.file.path) || a.test.span.start - b.test.span.start,
+    );
   const [first, ...others] = changes as [Change, ...Change[]];
   if (first.finding.action !== "delete") {
     first.newCode = first.finding.newCode;
@@ -132,12 +152,6 @@ async function editFile(
   }
   const reason = "cannot be edited without damage to its file";
   return culprits.length > 0 ? culprits : changes.map((change) => ({ ...change, reason }));
-}
-
-/** A merge is refused whole: every member gets the sentence about the one that stands in the way. */
-export function refusalsFor({ finding, unit, reason }: Objection): Refusal[] {
-  const name = finding.test.slice(pathOf(finding.test).length + "::".length) || finding.test;
-  return unit.map((member) => ({ finding: member, reason: `${name} ${reason}` }));
 }
 
 function collectedIds(test: TestCase): TestId[] {

@@ -19,7 +19,8 @@ export function presenceOf(module: Module, item: ImportItem): "same" | "other" |
   // `import os.path` and `import os` bind the same module.
   const isPackage = ({ member, alias }: ImportItem) => !member && !alias;
   const isCompatible = ({ node }: { node: Syntax }) =>
-    isPackage(item) && itemsOf(node).some((other) => other.binds === item.binds && isPackage(other));
+    isPackage(item) &&
+    itemsOf(node).some((other) => other.binds === item.binds && isPackage(other));
   return bindings.every(isCompatible) ? "absent" : "other";
 }
 

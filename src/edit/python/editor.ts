@@ -4,10 +4,16 @@ import type { NewCode } from "../../domain/finding.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import type { TestCase } from "../../domain/suite.ts";
 import type { Parse } from "../../languages/parser.ts";
-import { type Binding, type Module, type Scope, scopeOf } from "../../languages/python/codebase/scope.ts";
+import {
+  type Binding,
+  type Module,
+  type Scope,
+  scopeOf,
+} from "../../languages/python/codebase/scope.ts";
 import { parsePython, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { tidy } from "../../languages/tidy.ts";
 import type { FileEditor, TestChange } from "../file-editor.ts";
-import { indentOf, lineAround, lineEndAt, removeLines } from "../lines.ts";
+import { indentOf, lineAround, lineEndAt } from "../lines.ts";
 import { addImports, presenceOf } from "./add-imports.ts";
 import { commentsAbove, extentOf } from "./extent.ts";
 import { removeItems } from "./import-items.ts";
@@ -70,7 +76,9 @@ function editModule(module: Module, tests: readonly Binding[], rewrites: readonl
     module,
     statements: new Set(tests.map(({ node }) => node)),
     items: new Set(),
-    newlyUsed: new Set(rewrites.flatMap(({ snippet }) => [...mentionsByName(snippet.module).keys()])),
+    newlyUsed: new Set(
+      rewrites.flatMap(({ snippet }) => [...mentionsByName(snippet.module).keys()]),
+    ),
     replaced: new Set(rewrites.map(({ test }) => test.node)),
   };
   addLeftovers(removal, tests);
@@ -99,10 +107,14 @@ function removeStatements(removal: Removal): Replacement[] {
       .filter(([block, gone]) => block?.type === "block" && gone.length === block.children.length)
       .map(([block]) => block?.children[0] as Syntax),
   );
-  const spans = outermost.filter((node) => !placeholders.has(node)).map((node) => extentOf(module, node));
+  const cuts = outermost
+    .filter((node) => !placeholders.has(node))
+    .map((node) => ({ ...extentOf(module, node), text: "" }));
   return [
-    ...removeLines(module.text, spans),
-    ...[...placeholders].map((node) => replaceStatement(module, node, `${marginOf(module, node)}pass\n`)),
+    ...tidy(module.text, cuts),
+    ...[...placeholders].map((node) =>
+      replaceStatement(module, node, `${marginOf(module, node)}pass\n`),
+    ),
   ];
 }
 

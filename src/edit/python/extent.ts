@@ -1,8 +1,16 @@
+import { memoizeWeakly } from "../../domain/memo.ts";
 import type { Span } from "../../domain/source.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import type { Syntax } from "../../languages/python/codebase/syntax.ts";
-import { firstOffset, indentOf, isBlank, type Line, lineAround, linesAbove, linesBelow } from "../lines.ts";
-import { memoizeWeakly } from "../../domain/memo.ts";
+import {
+  firstOffset,
+  indentOf,
+  isBlank,
+  type Line,
+  lineAround,
+  linesAbove,
+  linesBelow,
+} from "../lines.ts";
 
 const BANNER = /^#\s*(?:[-=*~_#+─━═]{2,}|%%|(?:end)?region\b)|[-=*~#─━═]{3,}\s*$/;
 const DIRECTIVE =

@@ -23,7 +23,13 @@ export const itemsOf = memoizeWeakly((statement: Syntax): ImportItem[] => {
     .flatMap(({ module, level, names, alias }) =>
       names.length === 0
         ? [{ module, level, alias, binds: alias ?? module.replace(/\..*/, "") }]
-        : names.map(({ name, alias }) => ({ module, level, alias, member: name, binds: alias ?? name })),
+        : names.map(({ name, alias }) => ({
+            module,
+            level,
+            alias,
+            member: name,
+            binds: alias ?? name,
+          })),
     )
     .map((item, index) => ({ ...item, statement, node: nodes[index] ?? statement }));
 });

@@ -1,14 +1,15 @@
 import { matchesName } from "../../config/pytest-config.ts";
-import {
-  isFixture,
-  lineageOf,
-  membersOf,
-} from "../../languages/python/codebase/classes.ts";
+import { isFixture, lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
 import { conftestsOf } from "../../languages/python/codebase/codebase.ts";
 import { looksLikeTestClass } from "../../languages/python/codebase/collection.ts";
 import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
-import { type Binding, type Module, type Scope, scopeOf } from "../../languages/python/codebase/scope.ts";
+import {
+  type Binding,
+  type Module,
+  type Scope,
+  scopeOf,
+} from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
   descendants,
@@ -164,7 +165,11 @@ function mayBeReachedUnseen(removal: Removal, binding: Binding): boolean {
   const around = mentionsAround(module, name);
   if (target.kind === "defined" && target.bindings.some(isFixture)) {
     const configured = JSON.stringify(module.codebase.config.section.usefixtures ?? "");
-    return around.length > 0 || configured.includes(name) || mentionsByName(module).has("getfixturevalue");
+    return (
+      around.length > 0 ||
+      configured.includes(name) ||
+      mentionsByName(module).has("getfixturevalue")
+    );
   }
   // A hook or fixture may read it from `request.module` or `request.cls`.
   if (!binding.source && around.some(({ kind }) => kind !== "name")) return true;
@@ -188,7 +193,9 @@ function removeImport(removal: Removal, { node, name }: Binding): boolean {
   const { module, items } = removal;
   const dropped = itemsOf(node).filter((item) => item.binds === name && !items.has(item));
   const isPinned = (item: ImportItem) =>
-    [node, item.node].some(({ start }) => /#.*\b(noqa|unused-import)/.test(lineAround(module.text, start).text));
+    [node, item.node].some(({ start }) =>
+      /#.*\b(noqa|unused-import)/.test(lineAround(module.text, start).text),
+    );
   const stays = (item: ImportItem) => !items.has(item) && !dropped.includes(item);
   if (dropped.length === 0 || dropped.some(isPinned)) return false;
   if (!ancestors(node).some(isForTyping) && losesEffect(module, dropped, stays)) return false;
@@ -204,7 +211,9 @@ function losesEffect(
   stays: (item: ImportItem) => boolean,
 ): boolean {
   const lost = new Set(dropped.flatMap((item) => effectsOf(module, item)));
-  for (const importer of lost.size > 0 ? [module, ...conftestsOf(module.codebase, module.path)] : []) {
+  for (const importer of lost.size > 0
+    ? [module, ...conftestsOf(module.codebase, module.path)]
+    : []) {
     for (const item of loadTimeImports(importer).filter(stays)) {
       for (const path of effectsOf(importer, item)) lost.delete(path);
     }

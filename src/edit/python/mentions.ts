@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { groupBy } from "../../domain/collections.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { itemsOf } from "./import-items.ts";
 import { type Module, writtenBy } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
@@ -10,6 +9,7 @@ import {
   opensScope,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
+import { itemsOf } from "./import-items.ts";
 
 /** `quoted` is a name in a string, which may or may not be looked up. */
 export type Mention = { name: string; kind: "name" | "attribute" | "quoted"; node: Syntax };
@@ -92,6 +92,8 @@ function kindOfString(module: Module, node: Syntax): Mention["kind"] | undefined
 function localsOf(body: Syntax): Set<string> {
   const nodes = descendants(body, (child) => !opensScope(child));
   if (nodes.some(({ type }) => type === "global_statement")) return new Set();
-  const imported = nodes.flatMap((node) => (node.imports ? itemsOf(node) : [])).map(({ binds }) => binds);
+  const imported = nodes
+    .flatMap((node) => (node.imports ? itemsOf(node) : []))
+    .map(({ binds }) => binds);
   return new Set([...imported, ...nodes.flatMap(writtenBy).map(({ text }) => text)]);
 }

@@ -26,11 +26,13 @@ export function readSnippet(parse: Parse, target: Module, newCode: NewCode): Sni
   const statements = module.root.children;
   const isIndented = (node: Syntax) => lineAround(text, node.start).start !== node.start;
   // Python ends a line at a lone carriage return, and the parser does not.
-  if (!parses(module) || /[\r\0]/.test(text) || statements.some(isIndented)) return "does not parse";
+  if (!parses(module) || /[\r\0]/.test(text) || statements.some(isIndented))
+    return "does not parse";
 
   const firstTest = statements.findIndex(({ imports }) => !imports);
   const tests = [...module.scope.names.values()].flat().filter(({ source }) => !source);
-  const isTest = (each: Binding) => each.kind === "function" && !each.conditional && mayBeTest(each);
+  const isTest = (each: Binding) =>
+    each.kind === "function" && !each.conditional && mayBeTest(each);
   if (firstTest < 0) return "holds no test";
   if (!tests.every(isTest) || tests.length !== statements.length - firstTest)
     return "holds more than tests and their imports";
@@ -60,7 +62,9 @@ export function indentedAs(place: Binding, { module, start, tests }: Snippet): s
   const from = stepOf(tests[0] as Binding) ?? "    ";
   const to = stepOf(place) ?? (place.scope.owner && stepOf(place.scope.owner)) ?? from;
   const strings: Span[] = descendants(module.root).filter(({ type }) => type === "string");
-  const multiline = strings.filter((span) => module.text.slice(span.start, span.end).includes("\n"));
+  const multiline = strings.filter((span) =>
+    module.text.slice(span.start, span.end).includes("\n"),
+  );
   const lines = Array.from(linesBelow(module.text, start), (line) => ({
     text: line.text,
     isString: multiline.some((span) => span.start < line.start && line.start < span.end),

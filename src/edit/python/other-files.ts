@@ -102,7 +102,11 @@ function referencesInCode(module: Module, stems: ReadonlySet<string>): Reference
   }));
 }
 
-function referencesInScript(from: ProjectPath, text: string, stems: ReadonlySet<string>): Reference[] {
+function referencesInScript(
+  from: ProjectPath,
+  text: string,
+  stems: ReadonlySet<string>,
+): Reference[] {
   return text.split("\n").flatMap((line) => {
     const words = wordsOf(line);
     return words

@@ -43,7 +43,8 @@ export function actsOnLoad(
     !(node.field === "body" && /^(function_definition|lambda)$/.test(node.parent?.type ?? "")) &&
     !isScriptGuard(node);
   return (
-    !isScriptGuard(statement) && descendants(statement, runsOnLoad).some((node) => acts(module, node))
+    !isScriptGuard(statement) &&
+    descendants(statement, runsOnLoad).some((node) => acts(module, node))
   );
 }
 
@@ -83,7 +84,11 @@ function mayRegisterItself(module: Module, node: Syntax): boolean {
     );
   const isPlain = (base: string) =>
     /^(\w+|(abc|collections|enum|io|typing|unittest|django\.test|pydantic)\..*)$/.test(base);
-  return classes.slice(1).some(watchesSubclasses) || classes.some(hasMetaclass) || !outsideBases.every(isPlain);
+  return (
+    classes.slice(1).some(watchesSubclasses) ||
+    classes.some(hasMetaclass) ||
+    !outsideBases.every(isPlain)
+  );
 }
 
 /** The project's modules that an import loads, directly or not. */

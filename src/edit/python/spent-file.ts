@@ -1,10 +1,10 @@
 import { isSuiteFile } from "../../config/pytest-config.ts";
+import { groupBy } from "../../domain/collections.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import type { Codebase } from "../../languages/python/codebase/codebase.ts";
 import { isFixture, lineageOf } from "../../languages/python/codebase/classes.ts";
+import type { Codebase } from "../../languages/python/codebase/codebase.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import { groupBy } from "../../domain/collections.ts";
 import { filesOf, type ImportItem, loadTimeImports } from "./import-items.ts";
 import { isFoundByPytest, isRemoved, mayBeTest, type Removal } from "./leftovers.ts";
 import { isReflective } from "./mentions.ts";
@@ -38,7 +38,8 @@ function isTest(binding: Binding): boolean {
   if (/^(pytest_plugins|load_tests|__test__)$/.test(binding.name)) return true;
   if (!binding.source) return binding.kind === "class" ? isTestClass(binding) : mayBeTest(binding);
   const target = resolveName(binding.scope, [binding.name]);
-  if (target.kind === "defined") return isFoundByPytest(binding) && !target.bindings.some(isFixture);
+  if (target.kind === "defined")
+    return isFoundByPytest(binding) && !target.bindings.some(isFixture);
   return mayBeTest(binding) && !/^Test(Case|Client)$/.test(binding.name);
 }
 

@@ -1,3 +1,5 @@
+import { oneLine } from "./one-line.ts";
+
 /** GitHub finds mentions and references after it has rendered Markdown, so `\` cannot stop them. */
 const WORD_JOINER = "\u2060";
 
@@ -36,10 +38,6 @@ export function fence(code: string, language = ""): string {
   const ticks = "`".repeat(Math.max(3, longestTickRun(code) + 1));
   const body = code === "" || code.endsWith("\n") ? code : `${code}\n`;
   return `${ticks}${language.replace(/[^\w+#-]/g, "")}\n${body}${ticks}`;
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ").trim();
 }
 
 function longestTickRun(text: string): number {

@@ -1,0 +1,72 @@
+import { basename, join, relative } from "node:path";
+import type { Project } from "../config/project.ts";
+import type { AuditReport } from "../domain/audit-report.ts";
+import type { EditPlanner } from "../domain/edit-plan.ts";
+import type { Finding } from "../domain/finding.ts";
+import type { SourceTree } from "../domain/source.ts";
+import { carriesEdit, editUnits, takenByPlainApply } from "../edit/choose.ts";
+import { diffHunks, unifiedDiff } from "../edit/diff.ts";
+import { auditMarkdown } from "../report/audit-markdown.ts";
+import type { PreviewedProposal, Proposal } from "../report/audit-proposals.ts";
+import { auditText } from "../report/audit-text.ts";
+import { auditHtml } from "../report/html/audit-html.ts";
+import { statePath, writeAtomically } from "../system/storage.ts";
+import { createEditPlanner } from "./edits.ts";
+
+export const REPORT_FILES = { html: "tests-diet.html", markdown: "tests-diet.md" };
+
+/** The findings' lines must be those of `tree`, except for the `stale` ones. */
+export async function writeReports(
+  project: Project,
+  report: AuditReport,
+  tree: SourceTree,
+  stale: ReadonlySet<Finding> = new Set(),
+): Promise<void> {
+  let planner: EditPlanner | undefined;
+  const previewed: PreviewedProposal[] = [];
+  for (const proposal of proposalsOf(report)) {
+    const isStale = proposal.findings.some((finding) => stale.has(finding));
+    if (proposal.applied === "never") previewed.push({ ...proposal, isStale, diffs: [] });
+    else {
+      planner ??= await createEditPlanner(project, tree);
+      previewed.push({ ...proposal, isStale, ...(await preview(proposal, planner, tree)) });
+    }
+  }
+
+  const html = auditHtml(report, previewed, {
+    name: basename(project.root),
+    root: project.root,
+    read: (path) => tree.read(path)?.text,
+  });
+  writeAtomically(statePath(project.stateDir, REPORT_FILES.html), html);
+  writeAtomically(
+    statePath(project.stateDir, REPORT_FILES.markdown),
+    auditMarkdown(report, previewed),
+  );
+}
+
+/** What a terminal shows after an audit. */
+export function summariseAudit(project: Project, report: AuditReport): string {
+  const htmlPath = join(project.stateDir, REPORT_FILES.html);
+  return auditText(report, proposalsOf(report), relative(process.cwd(), htmlPath));
+}
+
+/** File by file, which is the order in which edits are cheapest to plan. */
+function proposalsOf({ findings }: AuditReport): Proposal[] {
+  const ordered = findings.toSorted((a, b) =>
+    a.path === b.path ? a.startLine - b.startLine : a.path < b.path ? -1 : 1,
+  );
+  return editUnits(ordered).map((unit) => {
+    if (!unit.every(carriesEdit)) return { findings: unit, applied: "never" };
+    return { findings: unit, applied: unit.every(takenByPlainApply) ? "plainly" : "on request" };
+  });
+}
+
+async function preview({ findings }: Proposal, plan: EditPlanner, tree: SourceTree) {
+  const { edits, skipped } = await plan(findings, { preview: true });
+  const diffs = edits.map((edit) => {
+    const source = tree.read(edit.path)?.text ?? "";
+    return { path: edit.path, hunks: diffHunks(source, edit), patch: unifiedDiff(source, edit) };
+  });
+  return { diffs, refusal: skipped[0]?.reason };
+}

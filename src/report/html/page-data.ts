@@ -1,0 +1,99 @@
+import type { AuditReport } from "../../domain/audit-report.ts";
+import { counted, dollars } from "../../domain/figures.ts";
+import type { ProjectPath } from "../../domain/ids.ts";
+import {
+  GRADE_MEANINGS,
+  type PreviewedProposal,
+  type Savings,
+  type Totals,
+  testName,
+  totalsOf,
+} from "../audit-proposals.ts";
+
+export type Workspace = {
+  name: string;
+  /** Absolute, for the links that open an editor. */
+  root: string;
+  read(path: ProjectPath): string | undefined;
+};
+
+/** All that the page's script gets. It is written and read by the same version. */
+export function pageData(
+  report: AuditReport,
+  proposals: readonly PreviewedProposal[],
+  { name, root, read }: Workspace,
+) {
+  const items = [
+    ...proposals.map(itemOf),
+    ...report.notices.map((notice) => ({ ...notice, action: "notice" })),
+    ...report.files.flatMap(({ path, unaudited: reason }) =>
+      reason === undefined ? [] : { action: "unaudited", path, reason },
+    ),
+  ];
+  const shown = new Set(items.map(({ path }) => path));
+  return {
+    name,
+    root: root.replaceAll("\\", "/"),
+    createdAt: report.createdAt,
+    model: report.model,
+    figures: figuresOf(report, totalsOf(report, proposals)),
+    grades: GRADE_MEANINGS,
+    files: report.files.map(({ path, language, tests }) => ({
+      path,
+      language,
+      tests,
+      text: shown.has(path) ? read(path) : undefined,
+    })),
+    items,
+  };
+}
+
+function itemOf({ findings, applied, diffs, refusal, isStale }: PreviewedProposal) {
+  const [first] = findings;
+  const { id, path, action, category, reason, confidence, grade, source, bar, evidence } = first;
+  return {
+    ...{ id, path, action, category, reason, confidence, source, bar, evidence, applied, refusal },
+    grade: applied === "never" ? undefined : grade,
+    coveredBy: first.coveredBy ?? undefined,
+    protection: first.protection,
+    isUntried: (first.newCode?.author === "model" && !first.newCode.hasRun) || undefined,
+    isStale: isStale || undefined,
+    tests: findings.map((finding) => ({
+      id: finding.id,
+      name: testName(finding),
+      path: finding.path,
+      startLine: finding.startLine,
+      endLine: finding.endLine,
+      seconds: finding.seconds,
+    })),
+    diffs: diffs.length > 0 ? diffs.map(({ path, hunks }) => ({ path, hunks })) : undefined,
+  };
+}
+
+function figuresOf({ model, usage }: AuditReport, { all, plain, ...totals }: Totals) {
+  const whole = (figure: number) => figure.toLocaleString("en-US");
+  const saving = (label: string, format: (savings: Savings) => string) => ({
+    label,
+    value: format(all),
+    note: `${format(plain)} by plain apply`,
+  });
+  const unaudited = totals.unauditedFiles > 0 ? `, ${whole(totals.unauditedFiles)} unaudited` : "";
+  return [
+    {
+      label: "Tests",
+      value: whole(totals.tests),
+      note: `in ${counted(totals.files, "file")}${unaudited}`,
+    },
+    saving("Tests to remove", ({ tests }) => whole(tests)),
+    saving("Lines to save", ({ lines }) => whole(lines)),
+    saving("Time to save", ({ seconds }) => `${seconds.toFixed(seconds < 10 ? 2 : 0)} s`),
+    {
+      label: "Cost of this audit",
+      value: dollars(usage.cost),
+      note:
+        model === null
+          ? "no model was used"
+          : counted(usage.inputTokens + usage.outputTokens, "token"),
+    },
+  ];
+}

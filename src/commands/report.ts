@@ -11,7 +11,6 @@ import type { PreviewedProposal, Proposal } from "../report/audit-proposals.ts";
 import { auditText } from "../report/audit-text.ts";
 import { auditHtml } from "../report/html/audit-html.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
-import { createEditPlanner } from "./edits.ts";
 
 export const REPORT_FILES = { html: "tests-diet.html", markdown: "tests-diet.md" };
 
@@ -28,7 +27,7 @@ export async function writeReports(
     const isStale = proposal.findings.some((finding) => stale.has(finding));
     if (proposal.applied === "never") previewed.push({ ...proposal, isStale, diffs: [] });
     else {
-      planner ??= await createEditPlanner(project, tree);
+      planner ??= await (await import("./edits.ts")).createEditPlanner(project, tree);
       previewed.push({ ...proposal, isStale, ...(await preview(proposal, planner, tree)) });
     }
   }

@@ -1,3 +1,4 @@
+import { lineFinder } from "../domain/lines.ts";
 import type { Span } from "../domain/source.ts";
 import type { TestCase } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
@@ -9,7 +10,7 @@ export type NamedSpan = { name: string; span: Span };
 export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): TestCase[] {
   const taken = new Set(found.map(({ name }) => name));
   const counts = new Map<string, number>();
-  const lineAt = lineCounter(text);
+  const lineAt = lineFinder(text);
 
   return found.map(({ name: written, span }) => {
     let count = (counts.get(written) ?? 0) + 1;
@@ -25,16 +26,6 @@ export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): Te
       hash: contentHash(dedent(text.slice(span.start, span.end))),
     };
   });
-}
-
-/** Offsets must be asked for in ascending order. */
-function lineCounter(text: string): (offset: number) => number {
-  let line = 1;
-  let lineEnd = text.indexOf("\n");
-  return (offset) => {
-    for (; lineEnd >= 0 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
-    return line;
-  };
 }
 
 function dedent(code: string): string {

@@ -3,9 +3,9 @@ import type { Replacement } from "../domain/file-edit.ts";
 import type { NewCode } from "../domain/finding.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
+import { indentOf, isBlank, lineAround, lineEndAt } from "../languages/lines.ts";
 import { spansToRemove } from "../languages/removal.ts";
 import type { FileEditor, TestChange } from "./file-editor.ts";
-import { indentOf, isBlank, lineAround, lineEndAt } from "./lines.ts";
 
 /** The tests that the file would hold with this text. */
 export type Rediscover = (text: string) => Promise<TestFile | undefined>;

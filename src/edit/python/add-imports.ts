@@ -1,10 +1,10 @@
 import { groupBy } from "../../domain/collections.ts";
 import type { Replacement } from "../../domain/file-edit.ts";
+import { firstOffset, lineAround, lineEndAt, linesAbove } from "../../languages/lines.ts";
 import { doesNothing } from "../../languages/python/codebase/definitions.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import type { Syntax } from "../../languages/python/codebase/syntax.ts";
-import { firstOffset, lineAround, lineEndAt, linesAbove } from "../lines.ts";
-import { extentOf } from "./extent.ts";
+import { extentOf } from "../../languages/python/extent.ts";
 import { filesOf, type ImportItem, itemsOf } from "./import-items.ts";
 import { STANDARD_LIBRARY } from "./standard-library.ts";
 

@@ -3,6 +3,7 @@ import type { Replacement } from "../../domain/file-edit.ts";
 import type { NewCode } from "../../domain/finding.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import type { TestCase } from "../../domain/suite.ts";
+import { indentOf, lineAround, lineEndAt } from "../../languages/lines.ts";
 import type { Parse } from "../../languages/parser.ts";
 import {
   type Binding,
@@ -11,11 +12,10 @@ import {
   scopeOf,
 } from "../../languages/python/codebase/scope.ts";
 import { parsePython, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { commentsAbove, extentOf } from "../../languages/python/extent.ts";
 import { tidy } from "../../languages/tidy.ts";
 import type { FileEditor, TestChange } from "../file-editor.ts";
-import { indentOf, lineAround, lineEndAt } from "../lines.ts";
 import { addImports, presenceOf } from "./add-imports.ts";
-import { commentsAbove, extentOf } from "./extent.ts";
 import { removeItems } from "./import-items.ts";
 import { addLeftovers, isRemoved, type Removal } from "./leftovers.ts";
 import { mentionsByName } from "./mentions.ts";

@@ -1,10 +1,10 @@
 import type { Replacement } from "../../domain/file-edit.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { lineAround } from "../../languages/lines.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { lineAround } from "../lines.ts";
-import { ownsItsLines } from "./extent.ts";
+import { ownsItsLines } from "../../languages/python/extent.ts";
 
 /** One name of an import statement. `member` is the `b` of `from a import b`, or `*`. */
 export type ImportItem = {

@@ -1,4 +1,5 @@
 import { matchesName } from "../../config/pytest-config.ts";
+import { lineAround } from "../../languages/lines.ts";
 import { isFixture, lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
 import { conftestsOf } from "../../languages/python/codebase/codebase.ts";
 import { looksLikeTestClass } from "../../languages/python/codebase/collection.ts";
@@ -18,8 +19,7 @@ import {
   keywordArgument,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import { lineAround } from "../lines.ts";
-import { ownsItsLines } from "./extent.ts";
+import { ownsItsLines } from "../../languages/python/extent.ts";
 import { filesOf, type ImportItem, isForTyping, itemsOf, loadTimeImports } from "./import-items.ts";
 import { isReflective, type Mention, mentionsByName, mentionsIn } from "./mentions.ts";
 import { mentionsAround, namesUsedElsewhere } from "./other-files.ts";

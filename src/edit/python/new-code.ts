@@ -1,10 +1,10 @@
 import type { NewCode } from "../../domain/finding.ts";
 import type { Span } from "../../domain/source.ts";
+import { indentOf, lineAround, linesBelow } from "../../languages/lines.ts";
 import type { Parse } from "../../languages/parser.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { type Binding, createModule, type Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, parsePython, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { indentOf, lineAround, linesBelow } from "../lines.ts";
 import { type ImportItem, itemsOf } from "./import-items.ts";
 import { mayBeTest } from "./leftovers.ts";
 import { mentionsByName } from "./mentions.ts";

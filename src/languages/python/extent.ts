@@ -1,7 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import type { Span } from "../../domain/source.ts";
-import type { Module } from "../../languages/python/codebase/scope.ts";
-import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   firstOffset,
   indentOf,
@@ -11,6 +9,8 @@ import {
   linesAbove,
   linesBelow,
 } from "../lines.ts";
+import type { Module } from "./codebase/scope.ts";
+import type { Syntax } from "./codebase/syntax.ts";
 
 const BANNER = /^#\s*(?:[-=*~_#+─━═]{2,}|%%|(?:end)?region\b)|[-=*~#─━═]{3,}\s*$/;
 const DIRECTIVE =

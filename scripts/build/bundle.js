@@ -5,6 +5,9 @@ import { transform } from "esbuild";
 import { CHECKOUT } from "../checkout.js";
 import { createPatch } from "./patch.js";
 
+// Libraries tell their classes apart by name, and users paste stack traces into bug reports.
+const MINIFY = { minify: true, keepNames: true, format: "esm", target: "node20.20" };
+
 /** The compiled folder as `index.js` and its lazy chunks, by file name. */
 export async function bundle(folder) {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
@@ -30,9 +33,6 @@ export async function bundle(folder) {
   computedImports.assertMatched();
 
   // ncc's own minifier leaves out the chunks.
-  const minify = async ([name, source]) => [
-    name,
-    (await transform(source, { minify: true, format: "esm", target: "node20.20" })).code,
-  ];
+  const minify = async ([name, source]) => [name, (await transform(source, MINIFY)).code];
   return Object.fromEntries(await Promise.all(chunks.map(minify)));
 }

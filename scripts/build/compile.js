@@ -24,7 +24,11 @@ export async function compile(folder) {
       /new URL\("web-tree-sitter\.wasm", import\.meta\.url\)\.href/,
       '"runtime.wasm"',
     ),
+    // No grammar reaches these calls, and a direct eval keeps its whole chunk from being minified.
+    createPatch("makes tree-sitter's eval indirect", /\beval\(func\)/g, "(0, eval)(func)"),
   ];
+  // As an object, `z` holds all of zod with every locale, which is slow to load.
+  const zod = createPatch("lets unused parts of zod go", /^import \{ z \}/m, "import * as z");
   const { metafile } = await build({
     absWorkingDir: CHECKOUT,
     entryPoints: ["src/entry/index.ts"],
@@ -42,17 +46,18 @@ export async function compile(folder) {
     banner: { js: REQUIRE },
     // Makes pi serve its own modules to a user's extensions from the bundle.
     define: { PI_BUNDLED_NODE: "true" },
-    plugins: [patching(/web-tree-sitter\.js$/, treeSitter)],
+    plugins: [patching(/web-tree-sitter\.js$/, treeSitter, "js"), patching(/\.ts$/, [zod], "ts")],
   });
-  for (const patch of treeSitter) patch.assertMatched();
+  for (const patch of [...treeSitter, zod]) patch.assertMatched();
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0),
   );
 }
 
-function patching(filter, patches) {
+function patching(filter, patches, loader) {
   const load = ({ path }) => ({
     contents: patches.reduce((code, patch) => patch.apply(code), readFileSync(path, "utf8")),
+    loader,
   });
   return { name: "patches", setup: (bundler) => bundler.onLoad({ filter }, load) };
 }

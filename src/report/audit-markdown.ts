@@ -26,10 +26,11 @@ export function auditMarkdown(
   );
   const paths = new Set([...changes.keys(), ...notices.keys(), ...unaudited.keys()]);
   const model = report.model && escapeMarkdown(report.model);
+  const problems = report.problems?.map(escapeMarkdown);
 
   const blocks = [
     "# Test audit",
-    summaryLines({ ...report, model }, totalsOf(report, proposals)).join("\n"),
+    summaryLines({ ...report, model, problems }, totalsOf(report, proposals)).join("\n"),
     ...(paths.size > 0 ? [HOW_TO_READ] : []),
     ...[...paths]
       .sort()

@@ -34,11 +34,15 @@ export function auditText(
 }
 
 /** Whole sentences, which the Markdown report repeats. */
-export function summaryLines({ model, usage }: AuditReport, totals: Totals): string[] {
+export function summaryLines(
+  { model, usage, problems = [] }: AuditReport,
+  totals: Totals,
+): string[] {
   const { all, plain, advice, unauditedFiles } = totals;
   const means = model === null ? "with no model" : `with ${model} for ${dollars(usage.cost)}`;
   const rest = all.edits - plain.edits;
   return [
+    ...problems.map((problem) => `Incomplete: ${problem}`),
     `Audited ${counted(totals.tests, "test")} in ${counted(totals.files, "file")} ${means}.`,
     unauditedFiles > 0 && `Left unaudited, in whole or part: ${counted(unauditedFiles, "file")}.`,
     all.edits === 0 && "No edit is proposed.",

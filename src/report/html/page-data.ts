@@ -36,6 +36,7 @@ export function pageData(
     root: root.replaceAll("\\", "/"),
     createdAt: report.createdAt,
     model: report.model,
+    problems: report.problems ?? [],
     figures: figuresOf(report, totalsOf(report, proposals)),
     grades: GRADE_MEANINGS,
     files: report.files.map(({ path, language, tests }) => ({

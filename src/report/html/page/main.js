@@ -8,7 +8,7 @@ const data = JSON.parse(byId("data").textContent);
 const files = new Map(data.files.map((file) => [file.path, file]));
 const audit = { ...data, file: (path) => files.get(path) };
 
-function showHeader({ name, createdAt, model, figures }) {
+function showHeader({ name, createdAt, model, figures, problems }) {
   const when = new Date(createdAt).toLocaleString("en-US", {
     dateStyle: "medium",
     timeStyle: "short",
@@ -16,6 +16,8 @@ function showHeader({ name, createdAt, model, figures }) {
   document.title = `Test audit of ${name}`;
   byId("name").textContent = name;
   byId("about").textContent = `${when} · ${model ?? "no model"}`;
+  const warnings = problems.map((text) => element("p", "step warning", `Incomplete: ${text}`));
+  document.querySelector("header").after(...warnings);
   for (const { label, value, note } of figures) {
     const parts = [
       element("dt", "", label),

@@ -19,6 +19,7 @@ const BY_PRODUCTS = [
   ".venv",
   "coverage.xml",
   "htmlcov",
+  "/junit*.xml",
 ];
 
 /** `git ls-files` arguments for the files that are neither tracked, ignored nor by-products. */

@@ -1,4 +1,3 @@
-import type { ProjectPath } from "../../domain/ids.ts";
 import type { Change } from "../../domain/selection.ts";
 import type { Graph, GraphNode } from "./graph.ts";
 
@@ -30,24 +29,22 @@ export function flow(graph: Graph, seeds: readonly Seed[]): Reach {
       if (!marks.has(dependent)) marks.set(dependent, { change, how, cause: node });
   }
 
-  /** The file behind a group, or behind a stand-in for any file. */
-  function fileOf(node: GraphNode, mark: Mark): ProjectPath {
-    if (typeof node !== "string") return String(mark.cause);
-    return mark.cause ? node : mark.change.path;
-  }
-
   function chainTo(end: string): string[] {
-    const steps: string[] = [];
-    let node: GraphNode = end;
-    for (let mark = marks.get(end); mark; ) {
-      const { change, how, cause } = mark;
-      const next = cause && marks.get(cause);
-      if (!next) steps.push(describeChange(change));
-      else if (how) steps.push(`${node} ${how} ${fileOf(cause, next)}`);
-      node = cause ?? node;
-      mark = next || undefined;
+    const trail: { node: GraphNode; mark: Mark }[] = [];
+    for (let node: GraphNode | undefined = end; node; node = marks.get(node)?.cause) {
+      const mark = marks.get(node);
+      if (mark) trail.push({ node, mark });
     }
-    return steps.reverse();
+    const origin = trail.at(-1)?.mark.change;
+    if (!origin) return [];
+    // Groups and stand-ins have no `how`: each step names the file behind them.
+    const steps = trail.filter(({ mark }) => mark.how).reverse();
+    return [
+      describeChange(origin),
+      ...steps.map(
+        ({ node, mark }, at) => `${node} ${mark.how} ${steps[at - 1]?.node ?? origin.path}`,
+      ),
+    ];
   }
 
   return { changeOf: (node) => marks.get(node)?.change, chainTo };

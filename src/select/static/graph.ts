@@ -13,7 +13,7 @@ export const ANY_TEST_FILE = "/any test file";
 
 /** A file, one of the names above, or a group of files that one name may mean. */
 export type GraphNode = string | readonly ProjectPath[];
-/** `how` completes "<dependent> ... <dependency>". It is empty from a group to its members. */
+/** `how` completes "<dependent> ... <dependency>". It is empty from a group or a stand-in to a file. */
 export type Edge = { dependent: GraphNode; how: string };
 
 export type Graph = {
@@ -27,8 +27,10 @@ const WIDENING: Partial<Record<Trait, string>> = {
   computesImports: "loads code by a computed name, which may be",
   startsProcesses: "starts a process, which may run",
   listsFolders: "lists a folder, which may hold",
+  matchesSourceFiles: "has a pattern for Python files, which may match",
   framework: "uses a framework that may load",
 };
+const RUNS_DJANGO = "runs Django, which may load";
 const NAMES_MODULES = /\.(pyx?|pxi|toml|ya?ml|ini|cfg|conf|json|ipynb|rst|md|txt)$/;
 
 /** Follows every dependency from the suite's files outwards, reading only the files that it meets. */
@@ -50,7 +52,7 @@ export function buildGraph(
     const edges = dependents.get(target) ?? [];
     dependents.set(target, edges);
     if (edges.at(-1)?.dependent !== dependent) edges.push({ dependent, how });
-    if (target !== ANY_MODULE && target !== ANY_TEST_FILE) queue.add(target);
+    queue.add(target);
   }
 
   function linkPlace(path: ProjectPath): void {
@@ -76,9 +78,10 @@ export function buildGraph(
       const how = WIDENING[trait];
       if (how) link(path, how, ANY_MODULE);
     }
+    if (is("django")) link(PYTEST, RUNS_DJANGO, ANY_MODULE);
     if (is("hooksWholeRun") && !isTestModule(path)) link(PYTEST, "calls the hooks in", path);
     const looksAround = is("listsFolders") || is("startsProcesses");
-    const findsSource = is("locatesItself") || facts.strings.some((text) => text.endsWith(".py"));
+    const findsSource = is("locatesItself") || is("matchesSourceFiles");
     if (looksAround && findsSource && (isTestModule(path) || testFolders.has(posix.dirname(path))))
       link(path, "looks through the project's files, and may read", ANY_TEST_FILE);
   }
@@ -98,7 +101,11 @@ export function buildGraph(
     for (const files of names.modules("", dotted)) link(PYTEST, "may load", files);
   for (const path of layout.preloadedFiles) link(PYTEST, "may load", path);
 
+  if (layout.usesDjango) link(PYTEST, RUNS_DJANGO, ANY_MODULE);
+
   for (const node of queue) {
+    // A module that is loaded unseen has dependencies too, on a document for one.
+    if (node === ANY_MODULE) for (const path of names.packaged) link(node, "", path);
     if (typeof node !== "string") {
       for (const path of node) link(node, "", path);
       continue;
@@ -113,8 +120,6 @@ export function buildGraph(
     linkContent(node, facts);
     if (!isTestModule(node)) linkRegistries(node, facts);
   }
-  if (layout.usesDjango || holders.has("django"))
-    link(PYTEST, "runs Django, which may load", ANY_MODULE);
   return { dependents, holders };
 }
 

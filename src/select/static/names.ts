@@ -16,9 +16,12 @@ export type Names = {
   /** What a string may mean. `nearby` adds folders beside and above the file that holds it. */
   mentioned(holder: ProjectPath, text: string, nearby: boolean): (readonly ProjectPath[])[];
   packagesOf(path: ProjectPath): ProjectPath[];
+  /** The modules that are part of a package, and so not mere scripts. Tests are left out. */
+  packaged: readonly ProjectPath[];
 };
 
 const NONE: readonly ProjectPath[] = [];
+const isModule = (path: ProjectPath) => path.endsWith(".py");
 const PLACEHOLDER = /[{%*]/;
 
 /**
@@ -33,7 +36,10 @@ export function createNames(
 ): Names {
   const resolver = createResolver(paths, [...importRoots, ...possibleRoots]);
   const byBasename = groupBy(paths, (path) => posix.basename(path));
-  const byExtension = groupBy(loose, (path) => posix.extname(path));
+  const byExtension = groupBy(
+    loose.filter((path) => !isModule(path)),
+    (path) => posix.extname(path),
+  );
   const byFolder = new Map<ProjectPath, ProjectPath[]>();
   for (const path of loose) {
     for (const folder of foldersOf(path).slice(0, -1)) {
@@ -42,6 +48,9 @@ export function createNames(
       files.push(path);
     }
   }
+  const packages = new Set(byBasename.get("__init__.py")?.map((path) => posix.dirname(path)));
+  const isPackaged = (path: ProjectPath) =>
+    isModule(path) && packages.has(posix.dirname(path)) && !/^docs?\//.test(path);
   const roots = [...new Set([".", "src", ...importRoots])];
 
   const absolute = memoize((dotted: string): (readonly ProjectPath[])[] => {
@@ -65,11 +74,11 @@ export function createNames(
 
   const anywhere = memoize((text: string) => {
     const { dotted, folder, file, isPattern } = readString(text);
-    const packages = dotted.startsWith(".") ? [] : resolver.resolve("", dotted, 0);
+    const named = dotted.startsWith(".") ? [] : resolver.resolve("", dotted, 0);
     return [
       ...(dotted.startsWith(".") ? [] : absolute(dotted)),
       // Whoever is handed a package's name may import anything in it.
-      ...packages.flatMap((path) => foldersAt(["."], path.replace(/\/__init__\.py$/, ""))),
+      ...named.flatMap((path) => foldersAt(["."], path.replace(/\/__init__\.py$/, ""))),
       ...(dotted ? foldersAt(roots, dotted.replaceAll(".", "/")) : []),
       ...(folder ? foldersAt(roots, folder) : []),
       byBasename.get(file) ?? NONE,
@@ -81,6 +90,7 @@ export function createNames(
     modules,
     owner: (importer, dotted) => modules(importer, dotted).at(-1) ?? NONE,
     packagesOf: resolver.packagesOf,
+    packaged: loose.filter(isPackaged),
     mentioned(holder, text, nearby) {
       const isPackage = holder.endsWith("__init__.py");
       if (!nearby && !isPackage && !text.startsWith(".")) return anywhere(text);

@@ -27,7 +27,7 @@ const IMPORT = new RegExp(
 );
 const ATTRIBUTES = new RegExp(String.raw`(?<![\p{ID_Continue}.])(${NAME})((?:\.${NAME})+)`, "gu");
 const DOTTED_NAME = new RegExp(String.raw`(?<!\p{ID_Continue})${NAME}(?:\.${NAME})+`, "gu");
-const NAME_LIKE = /^[\p{ID_Continue}./\\:*{}%-]+$|\.\w{1,8}$/u;
+const NAME_LIKE = /^(?=.*\p{ID_Continue})[\p{ID_Continue}./\\:*{}%-]+$|\.\w{1,8}$/u;
 const LONGEST_NAME = 300;
 
 const DEFINITION = /^(?:async +)?(?:def|class)\b|^if +__name__ *==/;

@@ -19,6 +19,8 @@ const PATTERNS = {
     /\b(?:subprocess|pexpect|plumbum|pytester|testdir|script_runner|xprocess|testcontainers|create_subprocess_\w+|run_process|open_process)\b|\bos\.(?:system|popen|exec[lv]|spawn[lv]|posix_spawn)|\bsys\.executable\b|^(?:import|from) (?:sh|invoke|docker)\b|^from os import .*\b(?:system|popen)\b/m,
   listsFolders:
     /\b(?:r?glob|iglob|iterdir|listdir|scandir|f?walk|iter_modules|walk_packages|copytree|find_packages)\(/,
+  /** As in `"*.py"` or `f"{name}.py"`. */
+  matchesSourceFiles: /(?:["'*}]|%s)\.py["']/,
   locatesItself: /\b__(?:file|path)__\b|\b(?:rootdir|rootpath|fspath|request\.path)\b/,
   editsImportPath: /\bsys\.path\b|\bsyspath_prepend\b|\baddsitedir\b|\b__path__\b/,
   tracksSubclasses:
@@ -29,9 +31,9 @@ const PATTERNS = {
   collectsOtherFiles: /\bpytest_collect_(?:file|directory)\b/,
 };
 
-/** Libraries that import a project's modules by convention or from their own settings. */
+/** Libraries that load or read a project's modules by convention, or from their own settings. */
 const FRAMEWORK =
-  /^(?:airflow|alembic|celery|connexion|dagster|flask_migrate|hydra|kedro|lazy_loader|mkdocs|odoo|pyramid|scrapy|sphinx|stevedore|streamlit|tortoise|twisted\.plugin|venusian|yoyo)\b/;
+  /^(?:airflow|alembic|celery|connexion|dagster|flask_migrate|flake8|grimp|hydra|importlinter|kedro|lazy_loader|mkdocs|mypy|odoo|pycodestyle|pylint|pyramid|pytest_archon|pytestarch|scrapy|sphinx|stevedore|streamlit|tortoise|twisted\.plugin|venusian|yoyo)\b/;
 
 export function traitsOf(code: string, imports: readonly string[]): Trait[] {
   const traits = Object.entries(PATTERNS).flatMap(([trait, pattern]) =>

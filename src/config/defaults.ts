@@ -2,6 +2,7 @@
 export const DEFAULTS = {
   alwaysRun: [],
   affectsNoTest: [],
+  hangSeconds: 600,
   outDir: ".tests-diet",
   include: [],
   exclude: [],

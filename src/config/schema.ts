@@ -57,6 +57,11 @@ export const settingsSchema = z.strictObject({
   affectsNoTest: globs
     .default(DEFAULTS.affectsNoTest)
     .describe("Globs of files whose changes run nothing, unless a test was seen to read them."),
+  hangSeconds: z
+    .number()
+    .positive()
+    .default(DEFAULTS.hangSeconds)
+    .describe("A test that runs this long is stopped and reported as hung."),
   outDir: z
     .string()
     .min(1)

@@ -15,6 +15,9 @@ export type EvidenceSource = {
   problems: string[];
 };
 
+/** Of the time for mutants, the part that is spent before there are verdicts. */
+const SURVEY_SHARE = 0.25;
+
 export function givenEvidence(measurements: Measurements | undefined): EvidenceSource {
   return { survey: async () => measurements, examine: async () => measurements, problems: [] };
 }
@@ -22,12 +25,13 @@ export function givenEvidence(measurements: Measurements | undefined): EvidenceS
 export function measuredEvidence(
   project: Project,
   files: readonly TestFile[],
-  signal?: AbortSignal,
+  { signal, fresh }: Pick<MeasureOptions, "signal" | "fresh">,
 ): EvidenceSource {
   const cases = files.flatMap(({ language, cases }) => (language === "python" ? cases : []));
   const collectedAs = new Map(cases.map(({ id, collectedAs }) => [id, collectedAs ?? [id]]));
   const problems: string[] = [];
   let surveyed: Measurements | undefined;
+  let spent = 0;
 
   const measure = async (tests: readonly TestId[], options: MeasureOptions) => {
     const ids = tests.flatMap((test) => collectedAs.get(test) ?? []);
@@ -43,7 +47,8 @@ export function measuredEvidence(
   return {
     problems,
     async survey(targets, mutants) {
-      surveyed = await measure(targets, mutants ? {} : { seconds: 0 });
+      spent = mutants ? project.settings.evidenceSeconds * SURVEY_SHARE : 0;
+      surveyed = await measure(targets, { seconds: spent, fresh: fresh && mutants });
       return surveyed;
     },
     async examine(findings) {
@@ -56,7 +61,7 @@ export function measuredEvidence(
       );
       const examined = await measure(
         concerned.map(({ test }) => test),
-        { claims },
+        { claims, seconds: project.settings.evidenceSeconds - spent, fresh: fresh && spent === 0 },
       );
       if (!examined) return surveyed;
       // A sample points into the mutants of its own run.

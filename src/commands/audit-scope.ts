@@ -1,13 +1,12 @@
 import type { Project } from "../config/project.ts";
 import { groupBy } from "../domain/collections.ts";
-import { UserError } from "../domain/errors.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { contextHashesOf } from "../rules/context-hashes.ts";
 import { readSuite, type Suite } from "../rules/suite.ts";
-import { askGit } from "../system/git.ts";
+import { findBase } from "../select/base.ts";
 import { commitTree } from "../system/trees.ts";
 
 export type ScopeOptions = {
@@ -48,15 +47,7 @@ export async function auditScope(
 
 /** The project as it stood where this branch left `ref`. */
 export function baseTree(project: Project, ref: string): SourceTree {
-  const commit = askGit(project.root, [
-    "rev-parse",
-    "--verify",
-    "--end-of-options",
-    `${ref}^{commit}`,
-  ]);
-  if (!commit)
-    throw new UserError(`git does not know the base "${ref}". Fetch it, or name another.`);
-  return commitTree(project.root, askGit(project.root, ["merge-base", commit, "HEAD"]) ?? commit);
+  return commitTree(project.root, findBase(project.root, ref) ?? ref);
 }
 
 /** The tests that were added or edited since `base`. One that only moved is neither. */

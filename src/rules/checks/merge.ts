@@ -9,7 +9,7 @@ import { sharesState } from "../facts/state.ts";
 import { nameColumns } from "../merge/column-names.ts";
 import { notesOf, pragmasOf } from "../merge/notes.ts";
 import { type Members, shapeOf, tableOf } from "../merge/table.ts";
-import { nameMergedTest } from "../merge/test-name.ts";
+import { nameMergedTest, sharedWords } from "../merge/test-name.ts";
 import { writeMerged } from "../merge/write.ts";
 import type { Audit, Proposal, Rule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
@@ -19,6 +19,12 @@ const MIN_ROWS = 3;
 const MAX_ROWS = 40;
 /** A test that takes more explaining is no mere row. */
 const MAX_NOTE_LINES = 3;
+/** Tests further apart than this, with no word of their names in common, are about different things. */
+const MAX_DISTANCE = 5;
+/** Rows so wide that they wrap make a table longer than the tests were. */
+const MAX_GROWTH = 1.2;
+/** The lines that the table itself takes, apart from its rows. */
+const TABLE_LINES = 8;
 /** How many unfinished tables a test is tried against, which keeps the work linear. */
 const MAX_OPEN_TABLES = 4;
 
@@ -71,12 +77,14 @@ function partition(
 ): Members[] {
   const tables: [PythonTest, ...PythonTest[]][] = [];
   for (const test of alike) {
-    const follows = (last?: PythonTest) => last && order.get(test) === (order.get(last) ?? 0) + 1;
+    const distanceTo = (members: Members) =>
+      (order.get(test) ?? 0) - (order.get(members.at(-1) ?? test) ?? 0);
     const table = tables.slice(-MAX_OPEN_TABLES).findLast(
       (members) =>
         members.length < MAX_ROWS &&
         // A row runs where the first member stood, so a test that shares state must not pass another.
-        (!sharesState(test) || follows(members.at(-1))) &&
+        (distanceTo(members) === 1 || !sharesState(test)) &&
+        (distanceTo(members) <= MAX_DISTANCE || sharedWords([...members, test]).length > 0) &&
         tableOf([...members, test]) &&
         notesOf([...members, test]).ofRows.every((lines) => lines.length <= MAX_NOTE_LINES),
     );
@@ -94,9 +102,14 @@ function propose(members: Members, taken: Set<string>): Proposal | undefined {
   const hasMultilineString = first.steps
     .flatMap((step) => descendants(step))
     .some(({ type, text }) => type === "string_content" && text.includes("\n"));
-  const name = columns.length > 0 && !hasMultilineString && nameMergedTest(members, columns, taken);
+  const name = columns.length > 0 && !hasMultilineString && nameMergedTest(members, taken);
   if (!name) return undefined;
   const code = writeMerged(members, name, nameColumns(first, columns), notes);
+  const linesBefore = members.reduce(
+    (sum, test) => sum + test.case.endLine - test.case.startLine + 3,
+    0,
+  );
+  if (code.split("\n").length > linesBefore * MAX_GROWTH + TABLE_LINES) return undefined;
   return {
     action: "merge",
     tests: [...members],

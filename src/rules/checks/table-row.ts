@@ -13,7 +13,7 @@ import { isComparable } from "../facts/comparable.ts";
 import { columnsOf, fixturesOf } from "../facts/fixtures.ts";
 import { decoratorMarks, type Mark } from "../facts/marks.ts";
 import { sharesState } from "../facts/state.ts";
-import { bodyKey, frameOf } from "../facts/steps.ts";
+import { bodyKey, bodyKeyWith, frameOf, frameWithout } from "../facts/steps.ts";
 import { type Use, usesOf } from "../facts/uses.ts";
 import type { Rule } from "../rule.ts";
 import { nameFor, type PythonTest } from "../suite.ts";
@@ -33,14 +33,14 @@ export const tableRow: Rule = function* (audit) {
     const marks = tablesOf(table);
     if (marks.length === 0 || !audit.stays(table) || !isComparable(table)) continue;
     const columns = marks.flatMap(columnsOf);
-    const frame = frameOf(table, { decorators: marks.map(({ node }) => node), columns });
+    const frame = frameWithout(table, { decorators: marks.map(({ node }) => node), columns });
     if (!byFrame.has(frame) || !onlyReads(table, columns) || sharesState(table)) continue;
 
     for (const row of marks
       .map(rowsOf)
       .reduce(product)
       .filter((each) => canInline(table, each))) {
-      for (const test of byBody.get(frame + bodyKey(table, row)) ?? []) {
+      for (const test of byBody.get(frame + bodyKeyWith(table, row)) ?? []) {
         const reason = `Repeats a row of ${nameFor(test, table)}: ${describe(row, marks)}.`;
         yield { action: "delete", test, coveredBy: table, category: "repeats-row", reason };
       }

@@ -35,9 +35,8 @@ export type Reading = {
  * name is what it stands for, and a local one is numbered by its first appearance.
  */
 export function createReader(test: PythonTest, reading: Reading = {}): (node: Syntax) => string {
-  const uses = new Map(
-    [...usesOf(test.definition), ...(reading.uses ?? [])].map((use) => [use.node, use]),
-  );
+  const uses = new Map<Syntax, Use>();
+  for (const use of usesOf(test.definition).concat(reading.uses ?? [])) uses.set(use.node, use);
   const renameable = renameableNames(test);
   const numbers = new Map<string, number>();
   const special = (node: Syntax): string | undefined => {
@@ -87,20 +86,25 @@ function observesNames({ type, text, tokens }: Syntax): boolean {
   return type === "match_statement" || (type === "interpolation" && tokens.includes("="));
 }
 
-/** All that bears on a test but its body. `table` leaves out the parameters that a table fills. */
-export function frameOf(
+/** All that bears on a test but its body. */
+export const frameOf = memoizeWeakly((test: PythonTest) =>
+  frameWithout(test, { decorators: [], columns: [] }),
+);
+
+/** The frame that a parametrized test would have without its tables. */
+export function frameWithout(
   test: PythonTest,
-  table?: { decorators: Syntax[]; columns: string[] },
+  table: { decorators: Syntax[]; columns: string[] },
 ): string {
   const read = createReader(test);
   const { node, scope } = test.definition;
   const parameters = parametersOf(node)
     .filter(
       ({ name }, index) =>
-        !table?.columns.includes(name) && !(scope.owner && index === 0 && name === "self"),
+        !table.columns.includes(name) && !(scope.owner && index === 0 && name === "self"),
     )
     .map(({ name, node, required }) => (required ? name : read(node)));
-  const decorators = decoratorsOf(node).filter((each) => !table?.decorators.includes(each));
+  const decorators = decoratorsOf(node).filter((each) => !table.decorators.includes(each));
   const isAsync = undecorated(node).tokens.includes("async");
   return contentHash(JSON.stringify([settingOf(test), isAsync, parameters, decorators.map(read)]));
 }
@@ -121,7 +125,9 @@ export function readSteps(
 }
 
 /** Equal for bodies that do the same, even if one of them names a value that the other writes in place. */
-export function bodyKey(test: PythonTest, reading: Reading = {}): string {
+export const bodyKey = memoizeWeakly((test: PythonTest) => bodyKeyWith(test, {}));
+
+export function bodyKeyWith(test: PythonTest, reading: Reading): string {
   const { steps, values } = withoutTemporaries(test);
   const all = new Map([...values, ...(reading.values ?? [])]);
   return contentHash(readSteps(test, steps, { ...reading, values: all }).join("\n"));

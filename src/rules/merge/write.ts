@@ -44,11 +44,7 @@ export function writeMerged(
       .flatMap(({ cells }) => cells[row] ?? [])
       .map(({ start, end }) => module.text.slice(start, end));
     const parts = [...cells, `id=${quote}${test.definition.name}${quote}`];
-    const line = `pytest.param(${parts.join(", ")}),`;
-    const fits = (margin + step + step + line).length <= LINE_WIDTH;
-    const lines = fits
-      ? [line]
-      : ["pytest.param(", ...parts.map((part) => `${step}${part},`), "),"];
+    const lines = wrapRow(parts, step, LINE_WIDTH - (margin + step + step).length);
     return [...(notes.ofRows[row] ?? []), ...lines].map((each) => step + step + each);
   });
   const names = columns.map((column) => `${quote}${column.name}${quote}`);
@@ -66,6 +62,14 @@ export function writeMerged(
     ...body,
     "",
   ].join("\n");
+}
+
+/** As Black would: on one line, else the arguments on one line, else one argument a line. */
+function wrapRow(parts: readonly string[], step: string, width: number): string[] {
+  const together = parts.join(", ");
+  if (`pytest.param(${together}),`.length <= width) return [`pytest.param(${together}),`];
+  const inner = (step + together).length <= width ? [together] : parts.map((part) => `${part},`);
+  return ["pytest.param(", ...inner.map((line) => step + line), "),"];
 }
 
 function quoteOf({ definition }: PythonTest): string {

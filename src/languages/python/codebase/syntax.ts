@@ -1,4 +1,5 @@
 import { LIMITS } from "../../../domain/limits.ts";
+import { memoize } from "../../../domain/memo.ts";
 import type { Span } from "../../../domain/source.ts";
 import type { Parse, TreeCursor } from "../../parser.ts";
 import { type Import, importsOf } from "../imports.ts";
@@ -86,11 +87,14 @@ function readChildren(reading: Reading, node: Syntax, depth: number): void {
       children.push(Object.assign(ungrouped(child), { parent: node, field: child.field }));
     }
   } while (cursor.gotoNextSibling());
-  if (children.length > 0) node.children = children;
-  if (tokens.length > 0) node.tokens = tokens;
+  // An array that grew by `push` has room to spare, which would triple the size of a tree.
+  if (children.length > 0) node.children = children.slice();
+  if (tokens.length > 0) node.tokens = sharedTokens(tokens.join("\n"));
   // The grammar counts the comments that trail a block as part of it.
   if (ENDS_IN_BLOCK.test(node.type)) node.end = lastChildEnd;
 }
+
+const sharedTokens = memoize((joined: string): readonly string[] => joined.split("\n"));
 
 const ENDS_IN_BLOCK =
   /^block$|_definition$|^(if|for|while|try|with|match)_statement$|^(elif|else|except|finally|case)_clause$/;
@@ -121,8 +125,8 @@ export function ancestors(node: Syntax, limit?: Syntax): Syntax[] {
   return found;
 }
 
-export function opensScope(node: Syntax): boolean {
-  return ["function_definition", "class_definition", "lambda"].includes(node.type);
+export function opensScope({ type }: Syntax): boolean {
+  return type === "function_definition" || type === "class_definition" || type === "lambda";
 }
 
 /** `a.b.c` as its parts; undefined for any other expression. */

@@ -29,7 +29,7 @@ export type Pull = {
   fromFork: boolean;
 };
 
-/** A pull request, and what this token has said on it. The description counts as a comment. */
+/** What this token has said on a pull request. `comments` has its description and replies too. */
 export type Conversation = { pull: Pull; comments: Posted[]; threads: Thread[] };
 
 type Login = { login: string } | null;
@@ -48,10 +48,8 @@ type ThreadNode = {
   isOutdated: boolean;
   line: number | null;
   startLine: number | null;
-  comments: {
-    totalCount: number;
-    nodes: (Authored & { reactions: { nodes: { user: Login }[] } })[];
-  };
+  opening: { nodes: (Authored & { reactions: { nodes: { user: Login }[] } })[] };
+  latest: { totalCount: number; nodes: Authored[] };
 };
 type PullNode = Authored & {
   state: string;
@@ -79,8 +77,8 @@ const CONVERSATION = `query Conversation(
         pageInfo { hasNextPage endCursor }
         nodes {
           id isResolved isOutdated line startLine
-          comments(first: 1) {
-            totalCount
+          latest: comments(last: 20) { totalCount nodes { ${AUTHORED} } }
+          opening: comments(first: 1) {
             nodes { ${AUTHORED} reactions(content: THUMBS_DOWN, first: 20) { nodes { user { login } } } }
           }
         }
@@ -101,6 +99,8 @@ export async function readConversation(github: GitHub, number: number): Promise<
     );
     const node = repository.pullRequest;
     comments.push(...node.comments.nodes.flatMap(ownPost));
+    const inThreads = node.reviewThreads.nodes.flatMap(({ latest }) => latest.nodes);
+    comments.push(...ofKind("reply", inThreads.flatMap(ownPost)));
     threads.push(...node.reviewThreads.nodes.flatMap(ownThread));
     if (!node.comments.pageInfo.hasNextPage && !node.reviewThreads.pageInfo.hasNextPage) {
       return { pull: pullOf(number, node), comments: [...ownPost(node), ...comments], threads };
@@ -128,13 +128,14 @@ export function ofKind<Kind extends Marker["kind"], P extends Posted>(
   );
 }
 
-function ownThread({ id, isResolved, isOutdated, line, startLine, comments }: ThreadNode): Thread[] {
-  return comments.nodes.flatMap((comment) =>
+function ownThread(node: ThreadNode): Thread[] {
+  const { id, isResolved, isOutdated, line, startLine, opening, latest } = node;
+  return opening.nodes.flatMap((comment) =>
     ownPost(comment).map((post) => ({
       ...post,
       threadId: id,
       resolved: isResolved,
-      hasReplies: comments.totalCount > 1,
+      hasReplies: latest.totalCount > 1,
       range: isOutdated || line === null ? undefined : { first: startLine ?? line, last: line },
       thumbsDownBy: comment.reactions.nodes.flatMap(({ user }) => (user ? [user.login] : [])),
     })),

@@ -29,6 +29,10 @@ export async function keptTests(github: GitHub, conversation: Conversation): Pro
   ]);
 }
 
+export function idOf(proposal: Proposal): string {
+  return proposal.findings[0].id;
+}
+
 export function testsOf(scope: Scope, proposal: Proposal): TestId[] {
   return proposal.findings.map((finding) => scope.prefix + finding.test);
 }

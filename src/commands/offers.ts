@@ -1,0 +1,114 @@
+import type { Project } from "../config/project.ts";
+import type { EditPlanner } from "../domain/edit-plan.ts";
+import type { FileEdit } from "../domain/file-edit.ts";
+import { type Finding, gradeSchema } from "../domain/finding.ts";
+import { pathOf } from "../domain/ids.ts";
+import type { SourceTree } from "../domain/source.ts";
+import { carriesEdit, editUnits, takenByPlainApply } from "../edit/choose.ts";
+import { unifiedDiff } from "../edit/diff.ts";
+import type { Proposal } from "../github/markers.ts";
+import { idOf } from "../github/memory.ts";
+import { type LinkTo, type Offer, weakestGrade } from "../github/proposal-text.ts";
+import { discoverTests } from "../languages/discover.ts";
+import { commitTree } from "../system/trees.ts";
+import { createEditPlanner } from "./edits.ts";
+
+/** A project at one commit, ready to plan edits. */
+export type Snapshot = { project: Project; commit: string; tree: SourceTree; plan: EditPlanner };
+
+export async function snapshotAt(
+  project: Project,
+  commit: string,
+  known: readonly Proposal[],
+  tree = commitTree(project.root, commit),
+): Promise<Snapshot> {
+  return { project, commit, tree, plan: await createEditPlanner(project, tree, findingsOf(known)) };
+}
+
+export function findingsOf(proposals: readonly Proposal[]): Finding[] {
+  return proposals.flatMap((proposal) => proposal.findings);
+}
+
+/** Best first. A proposal that would do the same as an `earlier` one keeps its age. */
+export function propose(findings: readonly Finding[], earlier: readonly Proposal[] = []) {
+  const ages = new Map(earlier.map((proposal) => [effectOf(proposal.findings), proposal.since]));
+  const now = Math.floor(Date.now() / 1000);
+  return editUnits(findings.filter((finding) => finding.action !== "keep"))
+    .map(
+      (unit): Proposal => ({
+        findings: [...unit],
+        plain: unit.every(takenByPlainApply),
+        since: ages.get(effectOf(unit)) ?? now,
+      }),
+    )
+    .sort((one, other) => rankOf(one) - rankOf(other) || linesOf(other) - linesOf(one));
+}
+
+export async function offersOf(snapshot: Snapshot, proposals: readonly Proposal[]) {
+  const offers: Offer[] = [];
+  for (const proposal of proposals) {
+    const { edits, skipped } = proposal.findings.every(carriesEdit)
+      ? await snapshot.plan(proposal.findings, { preview: true })
+      : { edits: [], skipped: [] };
+    const diff = edits.length > 0 ? patchOf(snapshot, edits) : undefined;
+    offers.push({ proposal, diff, refusal: skipped[0]?.reason });
+  }
+  return offers;
+}
+
+export function patchOf({ project, tree }: Snapshot, edits: readonly FileEdit[]): string {
+  return edits
+    .map((edit) => unifiedDiff(tree.read(edit.path)?.text ?? "", edit, project.prefix))
+    .join("");
+}
+
+/** The tests that proposals name, as they stand in the snapshot. */
+export async function locateTests({ project, tree }: Snapshot, proposals: readonly Proposal[]) {
+  const named = findingsOf(proposals).flatMap(({ test, coveredBy }) => [test, coveredBy ?? test]);
+  const paths = [...new Set(named.map(pathOf))].filter((path) => tree.has(path));
+  const files = await discoverTests({ ...tree, paths }, project.settings);
+  return new Map(files.flatMap((file) => file.cases.map((test) => [test.id, test] as const)));
+}
+
+export async function linksFor(
+  repositoryUrl: string,
+  snapshot: Snapshot,
+  proposals: readonly Proposal[],
+): Promise<LinkTo> {
+  const tests = await locateTests(snapshot, proposals);
+  return (id) => {
+    const path = (snapshot.project.prefix + pathOf(id)).split("/").map(encodeSegment).join("/");
+    const test = tests.get(id);
+    const lines = test ? `#L${test.startLine}-L${test.endLine}` : "";
+    return `${repositoryUrl}/blob/${snapshot.commit}/${path}${lines}`;
+  };
+}
+
+export function distinct(proposals: readonly Proposal[]): Proposal[] {
+  return [...new Map(proposals.map((proposal) => [idOf(proposal), proposal])).values()];
+}
+
+/** A parenthesis would end a Markdown link. */
+function encodeSegment(segment: string): string {
+  return encodeURIComponent(segment).replaceAll("(", "%28").replaceAll(")", "%29");
+}
+
+function effectOf(findings: readonly Finding[]): string {
+  return JSON.stringify(
+    findings.map((one) => [
+      [one.id, one.action, one.grade, one.protection, one.contextHash],
+      [one.newCode?.code, one.newCode?.imports],
+      one.reliesOn.map(({ test, testHash, contextHash }) => [test, testHash, contextHash]),
+    ]),
+  );
+}
+
+/** What plain `apply` takes, then the rest by grade. */
+function rankOf({ findings, plain }: Proposal): number {
+  const grades = gradeSchema.options;
+  return grades.indexOf(weakestGrade(findings)) + (plain ? 0 : grades.length);
+}
+
+function linesOf({ findings }: Proposal): number {
+  return findings.reduce((sum, { startLine, endLine }) => sum + endLine - startLine + 1, 0);
+}

@@ -2,8 +2,11 @@ import type { Project } from "../config/project.ts";
 import type { EditPlanner } from "../domain/edit-plan.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import { type Finding, gradeSchema } from "../domain/finding.ts";
-import { pathOf } from "../domain/ids.ts";
+import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
+import { applyEdit } from "../edit/apply-edit.ts";
+import type { FileChange } from "../github/commits.ts";
+import { git } from "../system/git.ts";
 import { carriesEdit, editUnits, takenByPlainApply } from "../edit/choose.ts";
 import { unifiedDiff } from "../edit/diff.ts";
 import type { Proposal } from "../github/markers.ts";
@@ -56,18 +59,48 @@ export async function offersOf(snapshot: Snapshot, proposals: readonly Proposal[
   return offers;
 }
 
+/** The edited files in full, as a commit made through the API needs them. */
+export function changesOf({ project, commit, tree }: Snapshot, edits: readonly FileEdit[]) {
+  return edits.map((edit): FileChange => {
+    const source = tree.read(edit.path);
+    const outcome = source && applyEdit(source.text, edit);
+    if (!source || outcome?.kind !== "edited") throw new Error(`The edit does not fit ${edit.path}`);
+    const entry = git(project.root, ["--literal-pathspecs", "ls-tree", commit, "--", edit.path]);
+    return {
+      path: project.prefix + edit.path,
+      executable: entry.startsWith("100755"),
+      content: edit.removesFile ? undefined : Buffer.from(outcome.text, source.encoding),
+    };
+  });
+}
+
 export function patchOf({ project, tree }: Snapshot, edits: readonly FileEdit[]): string {
   return edits
     .map((edit) => unifiedDiff(tree.read(edit.path)?.text ?? "", edit, project.prefix))
     .join("");
 }
 
-/** The tests that proposals name, as they stand in the snapshot. */
-export async function locateTests({ project, tree }: Snapshot, proposals: readonly Proposal[]) {
-  const named = findingsOf(proposals).flatMap(({ test, coveredBy }) => [test, coveredBy ?? test]);
-  const paths = [...new Set(named.map(pathOf))].filter((path) => tree.has(path));
+/** Finds tests in a tree, parsing only their files. */
+export async function locateTests(project: Project, tree: SourceTree, ids: readonly TestId[]) {
+  const paths = [...new Set(ids.map(pathOf))].filter((path) => tree.has(path));
   const files = await discoverTests({ ...tree, paths }, project.settings);
   return new Map(files.flatMap((file) => file.cases.map((test) => [test.id, test] as const)));
+}
+
+/** Proposals that rely on a test which the base branch has since changed: the merge would lose both. */
+export async function undercutByBase(
+  project: Project,
+  { mergeBase, baseTip }: { mergeBase: string; baseTip: string },
+  proposals: readonly Proposal[],
+): Promise<Set<Proposal>> {
+  const reliedOn = (findings: readonly Finding[]) =>
+    findings.flatMap((finding) => finding.reliesOn.map(({ test }) => test));
+  const ids = reliedOn(findingsOf(proposals));
+  if (mergeBase === baseTip || ids.length === 0) return new Set();
+  const then = await locateTests(project, commitTree(project.root, mergeBase), ids);
+  const now = await locateTests(project, commitTree(project.root, baseTip), ids);
+  const hasChanged = (id: TestId) => then.has(id) && then.get(id)?.hash !== now.get(id)?.hash;
+  return new Set(proposals.filter(({ findings }) => reliedOn(findings).some(hasChanged)));
 }
 
 export async function linksFor(
@@ -75,7 +108,8 @@ export async function linksFor(
   snapshot: Snapshot,
   proposals: readonly Proposal[],
 ): Promise<LinkTo> {
-  const tests = await locateTests(snapshot, proposals);
+  const named = findingsOf(proposals).flatMap(({ test, coveredBy }) => [test, coveredBy ?? test]);
+  const tests = await locateTests(snapshot.project, snapshot.tree, named);
   return (id) => {
     const path = (snapshot.project.prefix + pathOf(id)).split("/").map(encodeSegment).join("/");
     const test = tests.get(id);

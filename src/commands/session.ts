@@ -1,11 +1,13 @@
-import { mkdirSync } from "node:fs";
-import { join, posix } from "node:path";
-import { openProject, type Project } from "../config/project.ts";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Project } from "../config/project.ts";
 import type { SettingOverrides } from "../config/schema.ts";
 import { UserError } from "../domain/errors.ts";
 import type { GitHub } from "../github/client.ts";
-import { git, runGit } from "../system/git.ts";
+import { compareWithBase } from "../github/pulls.ts";
+import { git } from "../system/git.ts";
 import { fetchCommit, type Remote } from "../system/remote.ts";
+import { openTrustedProject } from "./trusted-project.ts";
 
 /** What a job that runs no repository code has: GitHub's API, and git objects with no checkout. */
 export type Session = {
@@ -17,32 +19,6 @@ export type Session = {
   runUrl: string;
 };
 
-export type ProjectSource = {
-  gitRoot: string;
-  prefix: string;
-  /** The commit that supplies settings and instructions. Otherwise the working tree does. */
-  trusted?: string;
-  overrides?: SettingOverrides;
-  stateDir: string;
-};
-
-export async function openTrustedProject(source: ProjectSource): Promise<Project> {
-  const { gitRoot, prefix, trusted, overrides, stateDir } = source;
-  const readTrusted = (path: string) => {
-    const blob = `${trusted}:${posix.join(prefix, path)}`;
-    const { ok, stdout } = runGit(gitRoot, ["cat-file", "blob", blob]);
-    return ok ? stdout.toString() : undefined;
-  };
-  const project = await openProject({
-    cwd: gitRoot,
-    root: prefix || ".",
-    overrides,
-    readTrusted: trusted === undefined ? undefined : readTrusted,
-  });
-  // A pull request could commit a state folder of its own, so the real one is outside the checkout.
-  return { ...project, stateDir };
-}
-
 /** A project whose folder is empty: its files can only be read, from commits that are fetched. */
 export function openRemoteProject(
   session: Session,
@@ -53,18 +29,26 @@ export function openRemoteProject(
   return openTrustedProject({ ...source, gitRoot, stateDir: join(session.scratch, "state") });
 }
 
-/** Prepares the session's repository for commits whose ids look like `example`. */
-export function startFetching(session: Session, example: string): void {
-  const format = example.length === 64 ? "sha256" : "sha1";
-  git(session.scratch, ["init", "--quiet", `--object-format=${format}`, objectsFolder(session)]);
+/** Fetches a commit into the session's own repository. */
+export function requireCommit(session: Session, commit: string): string {
+  const folder = objectsFolder(session);
+  const format = commit.length === 64 ? "sha256" : "sha1";
+  if (!existsSync(folder)) git(session.scratch, ["init", `--object-format=${format}`, folder]);
+  if (fetchCommit(folder, session.remote, commit)) return commit;
+  throw new UserError(
+    `Could not fetch ${commit}. Check that the job's \`permissions\` include \`contents: read\`.`,
+  );
 }
 
-export function requireCommit(session: Session, revision: string): string {
-  const commit = fetchCommit(objectsFolder(session), session.remote, revision);
-  if (commit) return commit;
-  throw new UserError(
-    `Could not fetch ${revision}. Check that the job's \`permissions\` include \`contents: read\`.`,
-  );
+/** Fetches the head, the base branch's tip and the commit where the two parted. */
+export async function fetchPull(session: Session, pull: { head: string; baseBranch: string }) {
+  const base = await compareWithBase(session.github, pull);
+  for (const commit of [pull.head, base.baseTip, base.mergeBase]) requireCommit(session, commit);
+  return base;
+}
+
+export function treeIdOf(session: Session, commit: string): string {
+  return git(objectsFolder(session), ["rev-parse", `${commit}^{tree}`]).trim();
 }
 
 function objectsFolder({ scratch }: Session): string {

@@ -58,3 +58,13 @@ export function trustedProposals(conversation: Conversation, scope: Scope): Prop
     .filter((standing) => sameScope(standing.scope, scope))
     .map(({ proposal }) => proposal);
 }
+
+/** Every proposal made for a project, closed ones too: what an applied one relied on must stay. */
+export function knownProposals(conversation: Conversation, prefix: string): Proposal[] {
+  const closed = ofKind("thread", conversation.threads)
+    .filter(({ marker }) => marker.state === "closed")
+    .map((post) => ({ ...post.marker, post }));
+  return [...standingProposals(conversation), ...closed]
+    .filter(({ scope, post }) => scope.prefix === prefix && !post.editedBy)
+    .map(({ proposal }) => proposal);
+}

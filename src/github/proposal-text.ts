@@ -74,6 +74,16 @@ export function closedText(proposal: Proposal, appliedIn?: string): string {
   return `~~${titleOf(proposal)}.~~ ${appliedIn ? `Applied in ${appliedIn}.` : "This no longer applies."}`;
 }
 
+/** A test's name could mention someone, close an issue or skip CI, so odd characters go. */
+export function commitText(proposals: readonly Proposal[], footer: string) {
+  const lines = proposals.map((proposal) => {
+    const { findings } = proposal;
+    const names = findings.map(({ test }) => test.replace(/[^\p{L}\p{N} ./:_-]/gu, "?"));
+    return `- ${VERBS[findings[0].action]} ${names.join(", ")} (${weakestGrade(findings)})`;
+  });
+  return { headline: "Prune redundant tests", body: paragraphs(lines.join("\n"), footer) };
+}
+
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }

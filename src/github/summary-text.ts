@@ -1,3 +1,4 @@
+import type { AuditReport } from "../domain/audit-report.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
 import type { Scope } from "./markers.ts";
 import { idOf } from "./memory.ts";
@@ -25,6 +26,7 @@ export type Summary = {
 /** Later entries take one line each, so that a body holds hundreds of them. */
 const DETAILED_ENTRIES = 20;
 const LONGEST_DIFF = 4000;
+const LONGEST_REASON = 500;
 
 export function heading(scope: Scope, text: string): string {
   const label = [scope.prefix.slice(0, -1), scope.name].filter(Boolean).join(", ");
@@ -63,4 +65,18 @@ function details({ proposal, diff, refusal }: Offer, linkTo: LinkTo): string {
     diff && (diff.length <= LONGEST_DIFF ? fence(diff, "diff") : "The diff is too long to show."),
     "</details>",
   );
+}
+
+/** Tells an audit that found nothing from one that did not finish. */
+export function auditNote({ files }: AuditReport): string {
+  const unaudited = files.filter((file) => file.unaudited !== undefined);
+  const reason = unaudited[0]?.unaudited;
+  if (reason === undefined) return "";
+  return `**The audit is incomplete:** ${counted(unaudited.length, "file")} had no verdict from the model. ${escapeMarkdown(reason.slice(0, LONGEST_REASON))}`;
+}
+
+export function costNote({ model, usage }: AuditReport): string {
+  return model
+    ? `Audited by the rules and ${codeSpan(model)}, for \\$${usage.cost.toFixed(4)}.`
+    : "Audited by the rules alone, with no model.";
 }

@@ -1,0 +1,147 @@
+import { groupBy } from "../../domain/collections.ts";
+import { codeSpan, escapeMarkdown, fence } from "../../domain/markdown.ts";
+import { carriesEdit } from "../../edit/choose.ts";
+import { commitOnBranch, type FileChange } from "../../github/commits.ts";
+import { readConversation } from "../../github/conversation.ts";
+import { isFailure } from "../../github/failures.ts";
+import { BODY_LIMIT, type Proposal } from "../../github/markers.ts";
+import {
+  idOf,
+  isKept,
+  keptTests,
+  knownProposals,
+  type Standing,
+  standingProposals,
+} from "../../github/memory.ts";
+import { commitText, paragraphs, titleOf } from "../../github/proposal-text.ts";
+import { counted } from "../../github/summary-text.ts";
+import { changesOf, distinct, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
+import { fetchPull, openRemoteProject, treeIdOf } from "../session.ts";
+import type { Answer, Command, CommandContext } from "./index.ts";
+import { bulleted, namedProposals } from "./named.ts";
+
+type Prepared = { made: Proposal[]; changes: FileChange[]; patch: string; refusals: string[] };
+
+const ATTEMPTS = 3;
+const APPROVAL_NOTE =
+  "If the workflow's own token made this commit, its checks wait for a writer to approve them.";
+
+export const command: Command = {
+  usage: {
+    apply: "Commit the proposals that are proven or measured. As a reply, only that thread's.",
+    "apply all": "Commit every proposal that has an edit.",
+    "apply ID...": "Commit these proposals, whatever their grade.",
+  },
+  writersOnly: true,
+  async run(context) {
+    let { conversation } = context;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await applyOnHead({ ...context, conversation });
+      } catch (error) {
+        if (!isFailure(error, "moved") || attempt === ATTEMPTS) throw error;
+        // Someone pushed meanwhile, so every check is made again on the new head.
+        conversation = await readConversation(context.session.github, conversation.pull.number);
+      }
+    }
+  },
+};
+
+async function applyOnHead(context: CommandContext): Promise<Answer> {
+  const { session, conversation, comment } = context;
+  const { pull } = conversation;
+  if (!pull.open) return { text: "This pull request is closed, so nothing was applied." };
+
+  const choice = await choose(context);
+  const { made, changes, patch, refusals } = await prepare(context, choice.chosen);
+  const refused = bulleted("Not applied:", [...choice.refusals, ...refusals]);
+  if (made.length === 0) return { text: paragraphs("Nothing was applied.", refused, choice.hint) };
+
+  const offerPatch = (reason: string) => ({ text: paragraphs(reason, patchText(patch), refused) });
+  if (pull.fromFork) return offerPatch("The branch is in a fork, so tests-diet cannot commit to it.");
+  try {
+    const commit = await commitOnBranch(session.github, pull.branch, {
+      ...commitText(made, `Applied at the request of ${comment.login}.`),
+      parent: pull.head,
+      parentTree: treeIdOf(session, pull.head),
+      changes,
+    });
+    const titles = made.map((proposal) => titleOf(proposal));
+    const done = bulleted(`Applied ${counted(made.length, "proposal")} in ${commit}:`, titles);
+    const text = paragraphs(done, refused, choice.hint, APPROVAL_NOTE);
+    return { text, applied: { commit, ids: made.map(idOf) } };
+  } catch (error) {
+    if (isFailure(error, "protected")) return offerPatch("The branch is protected.");
+    if (isFailure(error, "forbidden")) return offerPatch(error.message);
+    throw error;
+  }
+}
+
+async function choose(context: CommandContext) {
+  const { session, conversation, comment, operands } = context;
+  const standing = standingProposals(conversation).filter(
+    ({ post }) => post.marker.kind !== "pruning",
+  );
+  const hasEdit = ({ proposal }: Standing) => proposal.findings.every(carriesEdit);
+  const takesAll = operands.join() === "all";
+  const isPlain = operands.length === 0 && comment.threadRoot === undefined;
+  const { named, refusals } =
+    takesAll || isPlain
+      ? { named: standing.filter((one) => hasEdit(one) && (takesAll || one.proposal.plain)), refusals: [] }
+      : namedProposals(context, standing);
+
+  const kept = await keptTests(session.github, conversation);
+  const objectionTo = (one: Standing) => {
+    const { post, scope, proposal } = one;
+    if (post.editedBy) return `${codeSpan(post.editedBy)} edited the comment that proposes it.`;
+    if (proposal.since > comment.at) return "it was proposed after your command. Read it, then ask again.";
+    if (isKept(kept, scope, proposal)) return "someone chose to keep the test.";
+    return hasEdit(one) ? undefined : "it is advice, with no edit.";
+  };
+  const chosen = named.filter((one) => objectionTo(one) === undefined);
+  const taken = new Set(chosen.map(({ proposal }) => idOf(proposal)));
+  const objections = named
+    .filter(({ proposal }) => !taken.has(idOf(proposal)))
+    .map((one) => `${titleOf(one.proposal)}: ${objectionTo(one)}`);
+
+  const left = isPlain ? standing.filter((one) => hasEdit(one) && !one.proposal.plain).length : 0;
+  const hint =
+    standing.length === 0
+      ? "There are no open proposals."
+      : left > 0 && `That leaves ${counted(left, "proposal")} for \`/tests-diet apply all\` or an id.`;
+  return { chosen, refusals: [...refusals, ...objections], hint };
+}
+
+/** Plans the edits on the head as it is now. A test that changed since its review is refused. */
+async function prepare(
+  { session, conversation }: CommandContext,
+  chosen: readonly Standing[],
+): Promise<Prepared> {
+  const prepared: Prepared = { made: [], changes: [], patch: "", refusals: [] };
+  if (chosen.length === 0) return prepared;
+  const base = await fetchPull(session, conversation.pull);
+  for (const [prefix, standing] of groupBy(chosen, ({ scope }) => scope.prefix)) {
+    const project = await openRemoteProject(session, { prefix, trusted: base.baseTip });
+    const known = knownProposals(conversation, prefix);
+    const snapshot = await snapshotAt(project, conversation.pull.head, known);
+    const wanted = distinct(standing.map(({ proposal }) => proposal));
+    const undercut = await undercutByBase(project, base, wanted);
+    const proposals = wanted.filter((proposal) => !undercut.has(proposal));
+    const { edits, skipped } = await snapshot.plan(findingsOf(proposals));
+    const carriedOut = new Set(edits.flatMap((edit) => edit.findings));
+    prepared.made.push(...proposals.filter((proposal) => carriedOut.has(idOf(proposal))));
+    prepared.changes.push(...changesOf(snapshot, edits));
+    prepared.patch += patchOf(snapshot, edits);
+    prepared.refusals.push(
+      ...skipped.map(({ reason }) => `${escapeMarkdown(reason)}.`),
+      ...[...undercut].map((one) => `${titleOf(one)}: the base branch changed a test that it relies on.`),
+    );
+  }
+  return prepared;
+}
+
+function patchText(patch: string): string {
+  return patch.length > BODY_LIMIT / 2
+    ? "The patch is too long to show. Name fewer proposals, or run `tests-diet audit` and `tests-diet apply` on the branch."
+    : `Save this patch and run \`git apply\` on it:\n\n${fence(patch, "diff")}`;
+}

@@ -47,8 +47,10 @@ export async function fetchPull(session: Session, pull: { head: string; baseBran
   return base;
 }
 
-export function treeIdOf(session: Session, commit: string): string {
-  return git(objectsFolder(session), ["rev-parse", `${commit}^{tree}`]).trim();
+export function commitDetails(session: Session, commit: string) {
+  const args = ["show", "--no-patch", "--format=%T%n%B", requireCommit(session, commit)];
+  const [tree = "", ...lines] = git(objectsFolder(session), args).split("\n");
+  return { tree, message: lines.join("\n") };
 }
 
 function objectsFolder({ scratch }: Session): string {

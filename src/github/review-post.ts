@@ -3,7 +3,7 @@ import { ofKind, type Pull, readConversation } from "./conversation.ts";
 import { isFailure, unless } from "./failures.ts";
 import { idOf } from "./memory.ts";
 import { type Board, boardOf, type NewThread, type ThreadUpdate } from "./review-plan.ts";
-import { counted } from "./summary-text.ts";
+import { counted } from "../domain/figures.ts";
 
 const RESOLVE_THREAD = `mutation Resolve($threadId: ID!) {
   resolveReviewThread(input: { threadId: $threadId }) { thread { id } }

@@ -1,3 +1,4 @@
+import { counted, dollars } from "../domain/figures.ts";
 import type { AuditReport } from "../domain/audit-report.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
 import type { Scope } from "./markers.ts";
@@ -33,10 +34,6 @@ export function heading(scope: Scope, text: string): string {
   return `### tests-diet${label && ` (${escapeMarkdown(label)})`}: ${text}`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function summaryText({ scope, inline, listed, leftOut, note, linkTo }: Summary): string {
   const total = inline.length + listed.length + leftOut;
   if (total === 0) return paragraphs(heading(scope, "no open proposals"), note);
@@ -57,7 +54,7 @@ function entryLine(offer: Offer, linkTo: LinkTo): string {
   return `- ${titleOf(proposal, linkTo)} · ${grade} · ${codeSpan(idOf(proposal))} · ${takenBy(offer)}`;
 }
 
-function details({ proposal, diff, refusal }: Offer, linkTo: LinkTo): string {
+export function details({ proposal, diff, refusal }: Offer, linkTo: LinkTo): string {
   return paragraphs(
     `<details><summary>Why ${escapeMarkdown(idOf(proposal))}</summary>`,
     describeProposal(proposal, linkTo),
@@ -77,6 +74,6 @@ export function auditNote({ files }: AuditReport): string {
 
 export function costNote({ model, usage }: AuditReport): string {
   return model
-    ? `Audited by the rules and ${codeSpan(model)}, for \\$${usage.cost.toFixed(4)}.`
+    ? `Audited by the rules and ${codeSpan(model)}, for ${escapeMarkdown(dollars(usage.cost))}.`
     : "Audited by the rules alone, with no model.";
 }

@@ -14,9 +14,9 @@ import {
   standingProposals,
 } from "../../github/memory.ts";
 import { commitText, paragraphs, titleOf } from "../../github/proposal-text.ts";
-import { counted } from "../../github/summary-text.ts";
+import { counted } from "../../domain/figures.ts";
 import { changesOf, distinct, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
-import { fetchPull, openRemoteProject, treeIdOf } from "../session.ts";
+import { fetchPull, openRemoteProject, commitDetails } from "../session.ts";
 import type { Answer, Command, CommandContext } from "./index.ts";
 import { bulleted, namedProposals } from "./named.ts";
 
@@ -63,7 +63,7 @@ async function applyOnHead(context: CommandContext): Promise<Answer> {
     const commit = await commitOnBranch(session.github, pull.branch, {
       ...commitText(made, `Applied at the request of ${comment.login}.`),
       parent: pull.head,
-      parentTree: treeIdOf(session, pull.head),
+      parentTree: commitDetails(session, pull.head).tree,
       changes,
     });
     const titles = made.map((proposal) => titleOf(proposal));

@@ -1,0 +1,4 @@
+def shipping_cost(amount: int) -> int:
+    if amount >= 5000:
+        return 0
+    return 499

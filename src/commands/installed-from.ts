@@ -17,7 +17,8 @@ export function installedFrom(): string | undefined {
 
 /** The upstream commit, since GitHub does not have local ones. */
 function cloneOrigin(folder: string): string {
-  const commit = askGit(folder, ["rev-parse", "@{upstream}"]) ?? askGit(folder, ["rev-parse", "HEAD"]);
+  const commit =
+    askGit(folder, ["rev-parse", "@{upstream}"]) ?? askGit(folder, ["rev-parse", "HEAD"]);
   return `${askGit(folder, ["config", "remote.origin.url"])}#${commit}`;
 }
 

@@ -5,14 +5,14 @@ import { type Finding, gradeSchema } from "../domain/finding.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import { applyEdit } from "../edit/apply-edit.ts";
-import type { FileChange } from "../github/commits.ts";
-import { git } from "../system/git.ts";
 import { carriesEdit, editUnits, takenByPlainApply } from "../edit/choose.ts";
 import { unifiedDiff } from "../edit/diff.ts";
+import type { FileChange } from "../github/commits.ts";
 import type { Proposal } from "../github/markers.ts";
 import { idOf } from "../github/memory.ts";
 import { type LinkTo, type Offer, weakestGrade } from "../github/proposal-text.ts";
 import { discoverTests } from "../languages/discover.ts";
+import { git } from "../system/git.ts";
 import { commitTree } from "../system/trees.ts";
 import { createEditPlanner } from "./edits.ts";
 
@@ -64,7 +64,8 @@ export function changesOf({ project, commit, tree }: Snapshot, edits: readonly F
   return edits.map((edit): FileChange => {
     const source = tree.read(edit.path);
     const outcome = source && applyEdit(source.text, edit);
-    if (!source || outcome?.kind !== "edited") throw new Error(`The edit does not fit ${edit.path}`);
+    if (!source || outcome?.kind !== "edited")
+      throw new Error(`The edit does not fit ${edit.path}`);
     const entry = git(project.root, ["--literal-pathspecs", "ls-tree", commit, "--", edit.path]);
     return {
       path: project.prefix + edit.path,

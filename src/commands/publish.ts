@@ -49,7 +49,10 @@ export async function publishAudit(session: Session, publication: Publication) {
     : { kind: "not verified" };
 
   const text = trackingText(report, proposals, { scope, linkTo, runUrl: session.runUrl, pruning });
-  await keepIssueCurrent(session.github, scope, { body: text, isWorthOpening: proposals.length > 0 });
+  await keepIssueCurrent(session.github, scope, {
+    body: text,
+    isWorthOpening: proposals.length > 0,
+  });
   return { pruning, text };
 }
 
@@ -73,7 +76,8 @@ async function prune(
   const { branch, open, mergedHeads } = history;
   const tip = await branchTip(github, branch);
   const current = tip && !mergedHeads.has(tip) ? commitDetails(session, tip) : undefined;
-  if (open?.ours === false || (current && !isOurCommit(current))) return { kind: "left alone", branch };
+  if (open?.ours === false || (current && !isOurCommit(current)))
+    return { kind: "left alone", branch };
 
   const { edits } = await snapshot.plan(findingsOf(verified));
   const carriedOut = new Set(edits.flatMap((edit) => edit.findings));

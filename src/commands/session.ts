@@ -24,9 +24,9 @@ export function openRemoteProject(
   session: Session,
   source: { prefix: string; trusted: string; overrides?: SettingOverrides },
 ): Promise<Project> {
-  const gitRoot = objectsFolder(session);
-  mkdirSync(join(gitRoot, source.prefix), { recursive: true });
-  return openTrustedProject({ ...source, gitRoot, stateDir: join(session.scratch, "state") });
+  const folder = join(objectsFolder(session), source.prefix);
+  mkdirSync(folder, { recursive: true });
+  return openTrustedProject({ ...source, folder, stateDir: join(session.scratch, "state") });
 }
 
 /** Fetches a commit into the session's own repository. */

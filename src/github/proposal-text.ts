@@ -47,7 +47,9 @@ export function describeProposal(proposal: Proposal, linkTo: LinkTo): string {
           `Only this test notices ${codeSpan(before)} becoming ${codeSpan(after)} at ${codeSpan(`${path}:${line}`)}.`,
       ),
     protection && `Protected: ${escapeMarkdown(protection)}`,
-    newCode?.author === "model" && !newCode.hasRun && "A model wrote this code. It has not been run.",
+    newCode?.author === "model" &&
+      !newCode.hasRun &&
+      "A model wrote this code. It has not been run.",
   ];
   const list = facts.flatMap((fact) => (fact ? [`- ${fact}`] : []));
   return `**${titleOf(proposal)}.** ${escapeMarkdown(finding.reason)}\n\n${list.join("\n")}`;
@@ -63,7 +65,11 @@ export function takenBy({ proposal, diff }: Offer): string {
 export function threadText(offer: Offer, linkTo: LinkTo, block?: readonly string[]): string {
   const suggestion = block && fence(block.map((line) => `${line}\n`).join(""), "suggestion");
   const edit = suggestion ?? (offer.diff && fence(offer.diff, "diff"));
-  return paragraphs(describeProposal(offer.proposal, linkTo), edit, `<sub>${commands(offer)}</sub>`);
+  return paragraphs(
+    describeProposal(offer.proposal, linkTo),
+    edit,
+    `<sub>${commands(offer)}</sub>`,
+  );
 }
 
 export function keptText(proposal: Proposal): string {

@@ -53,9 +53,15 @@ export async function readPruningHistory(github: GitHub, scope: Scope): Promise<
 
   const inState = (state: PullNode["state"]) => pulls.filter((pull) => pull.state === state);
   // Whoever wrote these, they can only make the bot propose less. An App may have opened them.
-  const posts = (nodes: Authored[]) => nodes.flatMap((one) => ownPost({ ...one, viewerDidAuthor: true }));
-  const closed = ofKind("pruning", posts(inState("CLOSED"))).flatMap(({ marker }) => marker.proposals);
-  const replies = ofKind("reply", pulls.flatMap(({ comments }) => comments.nodes.flatMap(ownPost)));
+  const posts = (nodes: Authored[]) =>
+    nodes.flatMap((one) => ownPost({ ...one, viewerDidAuthor: true }));
+  const closed = ofKind("pruning", posts(inState("CLOSED"))).flatMap(
+    ({ marker }) => marker.proposals,
+  );
+  const replies = ofKind(
+    "reply",
+    pulls.flatMap(({ comments }) => comments.nodes.flatMap(ownPost)),
+  );
   const [open] = inState("OPEN");
   return {
     branch,

@@ -4,7 +4,10 @@ import type { GitHub } from "./client.ts";
 export type PullTarget = { number: number; head: string; baseBranch: string; fromFork: boolean };
 
 /** The event's own `base.sha` goes stale, so this asks about the branch as it stands. */
-export async function compareWithBase(github: GitHub, { head, baseBranch }: Pick<PullTarget, "head" | "baseBranch">) {
+export async function compareWithBase(
+  github: GitHub,
+  { head, baseBranch }: Pick<PullTarget, "head" | "baseBranch">,
+) {
   const { data } = await github.rest.repos.compareCommitsWithBasehead({
     ...github.repo,
     basehead: `${baseBranch}...${head}`,

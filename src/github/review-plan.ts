@@ -38,7 +38,9 @@ export function boardOf({ threads, comments }: Conversation, scope: Scope): Boar
 export function placeOffers(offers: readonly Offer[], board: Board, maxThreads: number): Placement {
   const open = new Map(openThreads(board).map((one) => [idOf(one.marker.proposal), one]));
   const listed = board.summary?.marker.proposals ?? [];
-  const said = new Set([...board.threads.map(({ marker }) => marker.proposal), ...listed].map(idOf));
+  const said = new Set(
+    [...board.threads.map(({ marker }) => marker.proposal), ...listed].map(idOf),
+  );
   const threaded = offers.flatMap((offer) => {
     const thread = open.get(idOf(offer.proposal));
     return thread ? [{ offer, thread }] : [];

@@ -1,9 +1,9 @@
+import { counted } from "../domain/figures.ts";
 import { createOnce, type GitHub } from "./client.ts";
 import { ofKind, type Pull, readConversation } from "./conversation.ts";
 import { isFailure, unless } from "./failures.ts";
 import { idOf } from "./memory.ts";
 import { type Board, boardOf, type NewThread, type ThreadUpdate } from "./review-plan.ts";
-import { counted } from "../domain/figures.ts";
 
 const RESOLVE_THREAD = `mutation Resolve($threadId: ID!) {
   resolveReviewThread(input: { threadId: $threadId }) { thread { id } }
@@ -82,7 +82,11 @@ export async function reply(github: GitHub, { pull, id, threadRoot }: Asker, bod
   await createOnce<unknown>(
     () =>
       threadRoot
-        ? pulls.createReplyForReviewComment({ ...common, pull_number: pull, comment_id: threadRoot })
+        ? pulls.createReplyForReviewComment({
+            ...common,
+            pull_number: pull,
+            comment_id: threadRoot,
+          })
         : issues.createComment({ ...common, issue_number: pull }),
     async () =>
       ofKind("reply", (await readConversation(github, pull)).comments).find(

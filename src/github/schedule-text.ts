@@ -3,7 +3,13 @@ import { counted } from "../domain/figures.ts";
 import { codeSpan, escapeMarkdown } from "../domain/markdown.ts";
 import { fitBody, type Proposal, type Scope, withMarker } from "./markers.ts";
 import { idOf } from "./memory.ts";
-import { describeProposal, type LinkTo, paragraphs, titleOf, weakestGrade } from "./proposal-text.ts";
+import {
+  describeProposal,
+  type LinkTo,
+  paragraphs,
+  titleOf,
+  weakestGrade,
+} from "./proposal-text.ts";
 import { auditNote, costNote, heading } from "./summary-text.ts";
 
 export type PruningOutcome =

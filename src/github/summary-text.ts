@@ -1,5 +1,5 @@
-import { counted, dollars } from "../domain/figures.ts";
 import type { AuditReport } from "../domain/audit-report.ts";
+import { counted, dollars } from "../domain/figures.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
 import type { Scope } from "./markers.ts";
 import { idOf } from "./memory.ts";

@@ -15,7 +15,8 @@ export type WorkflowFacts = {
 
 /** JSON strings are YAML strings. Plain words stay unquoted, unless YAML gives them a meaning. */
 function scalar(text: string): string {
-  const isPlain = /^[a-z][\w./ -]*[\w.]$/i.test(text) && !/^(true|false|null|on|off|yes|no)$/i.test(text);
+  const isPlain =
+    /^[a-z][\w./ -]*[\w.]$/i.test(text) && !/^(true|false|null|on|off|yes|no)$/i.test(text);
   return isPlain ? text : JSON.stringify(text);
 }
 

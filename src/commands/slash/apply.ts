@@ -1,4 +1,5 @@
 import { groupBy } from "../../domain/collections.ts";
+import { counted } from "../../domain/figures.ts";
 import { codeSpan, escapeMarkdown, fence } from "../../domain/markdown.ts";
 import { carriesEdit } from "../../edit/choose.ts";
 import { commitOnBranch, type FileChange } from "../../github/commits.ts";
@@ -14,9 +15,8 @@ import {
   standingProposals,
 } from "../../github/memory.ts";
 import { commitText, paragraphs, titleOf } from "../../github/proposal-text.ts";
-import { counted } from "../../domain/figures.ts";
 import { changesOf, distinct, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
-import { fetchPull, openRemoteProject, commitDetails } from "../session.ts";
+import { commitDetails, fetchPull, openRemoteProject } from "../session.ts";
 import type { Answer, Command, CommandContext } from "./index.ts";
 import { bulleted, namedProposals } from "./named.ts";
 
@@ -58,7 +58,8 @@ async function applyOnHead(context: CommandContext): Promise<Answer> {
   if (made.length === 0) return { text: paragraphs("Nothing was applied.", refused, choice.hint) };
 
   const offerPatch = (reason: string) => ({ text: paragraphs(reason, patchText(patch), refused) });
-  if (pull.fromFork) return offerPatch("The branch is in a fork, so tests-diet cannot commit to it.");
+  if (pull.fromFork)
+    return offerPatch("The branch is in a fork, so tests-diet cannot commit to it.");
   try {
     const commit = await commitOnBranch(session.github, pull.branch, {
       ...commitText(made, `Applied at the request of ${comment.login}.`),
@@ -87,14 +88,18 @@ async function choose(context: CommandContext) {
   const isPlain = operands.length === 0 && comment.threadRoot === undefined;
   const { named, refusals } =
     takesAll || isPlain
-      ? { named: standing.filter((one) => hasEdit(one) && (takesAll || one.proposal.plain)), refusals: [] }
+      ? {
+          named: standing.filter((one) => hasEdit(one) && (takesAll || one.proposal.plain)),
+          refusals: [],
+        }
       : namedProposals(context, standing);
 
   const kept = await keptTests(session.github, conversation);
   const objectionTo = (one: Standing) => {
     const { post, scope, proposal } = one;
     if (post.editedBy) return `${codeSpan(post.editedBy)} edited the comment that proposes it.`;
-    if (proposal.since > comment.at) return "it was proposed after your command. Read it, then ask again.";
+    if (proposal.since > comment.at)
+      return "it was proposed after your command. Read it, then ask again.";
     if (isKept(kept, scope, proposal)) return "someone chose to keep the test.";
     return hasEdit(one) ? undefined : "it is advice, with no edit.";
   };
@@ -108,7 +113,8 @@ async function choose(context: CommandContext) {
   const hint =
     standing.length === 0
       ? "There are no open proposals."
-      : left > 0 && `That leaves ${counted(left, "proposal")} for \`/tests-diet apply all\` or an id.`;
+      : left > 0 &&
+        `That leaves ${counted(left, "proposal")} for \`/tests-diet apply all\` or an id.`;
   return { chosen, refusals: [...refusals, ...objections], hint };
 }
 
@@ -134,7 +140,9 @@ async function prepare(
     prepared.patch += patchOf(snapshot, edits);
     prepared.refusals.push(
       ...skipped.map(({ reason }) => `${escapeMarkdown(reason)}.`),
-      ...[...undercut].map((one) => `${titleOf(one)}: the base branch changed a test that it relies on.`),
+      ...[...undercut].map(
+        (one) => `${titleOf(one)}: the base branch changed a test that it relies on.`,
+      ),
     );
   }
   return prepared;

@@ -18,7 +18,10 @@ export async function restoreNewest(step: Step, series: string, target: string):
   const restored = await throughTransit(step, "restore from the cache", async (transit) => {
     const key = await restoreCache([TRANSIT], uniqueKey(step, series), [prefixOf(step, series)]);
     if (!key || !existsSync(transit)) return false;
-    cpSync(transit, target, { recursive: true, filter: (path) => !lstatSync(path).isSymbolicLink() });
+    cpSync(transit, target, {
+      recursive: true,
+      filter: (path) => !lstatSync(path).isSymbolicLink(),
+    });
     return true;
   });
   return restored ?? false;

@@ -46,13 +46,17 @@ function flag(name: string): boolean {
 function wholeNumber(name: string, least: number, most: number): number {
   const text = getInput(name);
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new UserError(`The input \`${name}\` is "${text}". Give a number from ${least} to ${most}.`);
+  throw new UserError(
+    `The input \`${name}\` is "${text}". Give a number from ${least} to ${most}.`,
+  );
 }
 
 function prefixOf(root: string): string {
   const prefix = posix.normalize(`./${root.replaceAll("\\", "/")}/`);
   if (/^[\\/]|:/.test(root) || prefix.startsWith("../")) {
-    throw new UserError(`The input \`root\` is "${root}". Give a folder from the repository's top.`);
+    throw new UserError(
+      `The input \`root\` is "${root}". Give a folder from the repository's top.`,
+    );
   }
   return prefix === "./" ? "" : prefix;
 }

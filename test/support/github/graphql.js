@@ -12,7 +12,12 @@ export async function answerGraphql(store, token, { query, variables }) {
   const [invalid] = validate(schema, document);
   if (invalid) throw invalid;
   const rootValue = rootOf(store, token);
-  const { data, errors } = await execute({ schema, document, rootValue, variableValues: variables });
+  const { data, errors } = await execute({
+    schema,
+    document,
+    rootValue,
+    variableValues: variables,
+  });
   const unexpected = errors?.find(({ originalError }) => !(originalError instanceof Refused));
   if (unexpected) throw unexpected;
   return {
@@ -92,7 +97,10 @@ function commitOnBranch(store, token, { branch, expectedHeadOid, message, fileCh
   const ref = `refs/heads/${branch.branchName}`;
   const refuse = (type, text) => new Refused(200, text, { type });
   if (store.protectedBranches.has(branch.branchName)) {
-    throw refuse("BRANCH_PROTECTION_RULE_VIOLATION", "Changes must be made through a pull request.");
+    throw refuse(
+      "BRANCH_PROTECTION_RULE_VIOLATION",
+      "Changes must be made through a pull request.",
+    );
   }
   if (store.tip(ref) !== expectedHeadOid) {
     throw refuse("STALE_DATA", `Expected branch to point to "${expectedHeadOid}" but it did not.`);

@@ -57,7 +57,10 @@ export const OPERATIONS = {
       errors.push("User can only have one pending review per pull request");
     }
     if (errors.length > 0) throw new Refused(422, "Unprocessable Entity", { errors });
-    const review = store.post(token.login, body.body, { number: pull.number, pending: !body.event });
+    const review = store.post(token.login, body.body, {
+      number: pull.number,
+      pending: !body.event,
+    });
     const threads = body.comments.map((one) => newThread(store, token, pull, { ...body, ...one }));
     store.reviews.push(review);
     if (!review.pending) store.threads.push(...threads);
@@ -69,7 +72,12 @@ export const OPERATIONS = {
     const problem = anchorProblem(filesOf(store, pull, body.commit_id), body);
     if (problem) {
       const field = `pull_request_review_thread.${problem.split(" ")[0]}`;
-      throw invalid({ resource: "PullRequestReviewComment", code: "custom", field, message: problem });
+      throw invalid({
+        resource: "PullRequestReviewComment",
+        code: "custom",
+        field,
+        message: problem,
+      });
     }
     store.threads.push(newThread(store, token, pull, body));
     return [201, { id: store.threads.at(-1).id }];
@@ -187,7 +195,8 @@ function newThread(store, token, { number }, { body, commit_id, path, line, star
 function addReaction({ store, token, path, body: { content } }, posts) {
   need(token, "pull-requests", "write");
   const { reactions } = store.find(posts, byId(path.comment_id));
-  if (reactions.some((one) => one.login === token.login && one.content === content)) return [200, {}];
+  if (reactions.some((one) => one.login === token.login && one.content === content))
+    return [200, {}];
   reactions.push({ login: token.login, content });
   return [201, {}];
 }

@@ -43,7 +43,12 @@ export function issueToken(store, permissions, login = ACTIONS_BOT) {
 }
 
 /** Runs the Action as one job on a fresh machine, as GitHub's runner would. */
-export async function runJob({ store, server, scratch, env, actionFolder }, event, inputs, options) {
+export async function runJob(
+  { store, server, scratch, env, actionFolder },
+  event,
+  inputs,
+  options,
+) {
   const job = { permissions: READ_ONLY, checkout: true, ...JOBS[inputs.mode], ...options };
   const scopes = Object.entries(job.permissions);
   const granted = scopes.map(([scope, level]) => [scope, event.readOnly ? "read" : level]);
@@ -126,7 +131,8 @@ function readLog(output) {
   const lines = [];
   let resumeOn;
   for (const line of output.split(/\r\n?|\n/)) {
-    const match = /^\s*::([\w-]+)(?: (.*?))?::(.*)$/.exec(line) ?? /##\[([\w-]+)(.*?)\](.*)/.exec(line);
+    const match =
+      /^\s*::([\w-]+)(?: (.*?))?::(.*)$/.exec(line) ?? /##\[([\w-]+)(.*?)\](.*)/.exec(line);
     const [, name, properties = "", message] = match ?? [];
     if (resumeOn && name === resumeOn) resumeOn = undefined;
     else if (resumeOn || !name) lines.push(line);

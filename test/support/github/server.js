@@ -49,7 +49,9 @@ export async function startServer(store, results) {
     }
     const operation = ROUTES.find((one) => one.method === method && one.pattern.test(pathname));
     if (!operation) throw new Error("GitHub's description has no such operation");
-    return api(operation.id, request, (token) => answerRest(operation, { store, token }, url, body));
+    return api(operation.id, request, (token) =>
+      answerRest(operation, { store, token }, url, body),
+    );
   }
 
   const server = createServer(async (request, response) => {

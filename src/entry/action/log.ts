@@ -5,6 +5,7 @@ import { messageOf, UserError } from "../../domain/errors.ts";
 /** The runner drops a longer step summary without a word. */
 const SUMMARY_BYTES = 1024 * 1024;
 const ANNOTATION_LENGTH = 4000;
+const LEVELS = { error: core.error, warning: core.warning, notice: core.notice };
 /** Some gateways take any key, and blanking "none" wherever it occurs would mangle the text. */
 const SHORTEST_SECRET = 8;
 
@@ -27,11 +28,11 @@ export function say(text: string): void {
 }
 
 export function annotate(
-  level: "error" | "warning" | "notice",
+  level: keyof typeof LEVELS,
   text: string,
   place: core.AnnotationProperties = {},
 ): void {
-  core[level](redact(text).slice(0, ANNOTATION_LENGTH), place);
+  LEVELS[level](redact(text).slice(0, ANNOTATION_LENGTH), place);
 }
 
 export async function summarize(markdown: string): Promise<void> {

@@ -65,11 +65,12 @@ export function details({ proposal, diff, refusal }: Offer, linkTo: LinkTo): str
 }
 
 /** Tells an audit that found nothing from one that did not finish. */
-export function auditNote({ files }: AuditReport): string {
+export function auditNote({ files, problems = [] }: AuditReport): string {
   const unaudited = files.filter((file) => file.unaudited !== undefined);
-  const reason = unaudited[0]?.unaudited;
+  const reason = unaudited[0]?.unaudited ?? problems[0];
   if (reason === undefined) return "";
-  return `**The audit is incomplete:** ${counted(unaudited.length, "file")} had no verdict from the model. ${escapeMarkdown(reason.slice(0, LONGEST_REASON))}`;
+  const extent = unaudited.length > 0 ? ` for ${counted(unaudited.length, "file")}` : "";
+  return `**The audit is incomplete${extent}.** ${escapeMarkdown(reason.slice(0, LONGEST_REASON))}`;
 }
 
 export function costNote({ model, usage }: AuditReport): string {

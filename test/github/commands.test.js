@@ -72,7 +72,9 @@ describe.concurrent("/tests-diet apply", () => {
       pull.push(adding(SUBTOTAL_AGAIN, changed));
       return normal();
     });
-    expect(await command("/tests-diet apply")).toMatch(/Not applied:\s+- .*test_discount_again.* changed/);
+    expect(await command("/tests-diet apply")).toMatch(
+      /Not applied:\s+- .*test_discount_again.* changed/,
+    );
     expect(pull.read(CART)).toBe(SHOP[CART] + changed);
   });
 
@@ -126,7 +128,11 @@ test.concurrent("/tests-diet keep holds through later pushes, with an App's toke
   const [summary] = pull.comments();
   const listedId = /Why (\w+)/.exec(summary.body)[1];
 
-  await hub.run(pull.reply(pull.threads()[0], "writer", `/tests-diet keep ${listedId}`), APPLY, app);
+  await hub.run(
+    pull.reply(pull.threads()[0], "writer", `/tests-diet keep ${listedId}`),
+    APPLY,
+    app,
+  );
   await hub.run(pull.push({ "README.md": "Hello" }), inputs, app);
   expect(summary.body).toContain("1 proposal for");
 

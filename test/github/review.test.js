@@ -47,7 +47,10 @@ describe.concurrent("a review", () => {
 
   test("shows a diff where accepting every block would leave an empty class", async (t) => {
     const methods = [SUBTOTAL_AGAIN, DISCOUNT_AGAIN].map((code) =>
-      code.slice(1).replace("()", "(self)").replace(/^(?=.)/gm, "    "),
+      code
+        .slice(1)
+        .replace("()", "(self)")
+        .replace(/^(?=.)/gm, "    "),
     );
     const { pull } = await reviewedPull(t, adding("\n\nclass TestAgain:", ...methods));
     expect(pull.threads().map(hasBlock)).toEqual([true, false]);

@@ -8,7 +8,7 @@ import {
 import type { Project } from "../../config/project.ts";
 import type { AuditReport } from "../../domain/audit-report.ts";
 import { saveAsNewest } from "./cache.ts";
-import { attempt, redactData, say } from "./log.ts";
+import { explain, redactData, say } from "./log.ts";
 import type { Step } from "./step.ts";
 
 type Request = Pick<AuditOptions, "tree" | "base" | "kept"> & {
@@ -27,13 +27,15 @@ export async function audit(step: Step, project: Project, request: Request): Pro
     signal,
     onEvent: (event) => event.kind === "notice" && say(event.text),
   };
-  if (mayUseModel && (apiKey || baseUrl)) {
-    if (facts) restoreVerdicts(project, facts);
-    const report = await attempt("use the model", () =>
-      auditSuite(project, { ...options, useModel: true, apiKey, baseUrl }),
-    );
-    if (report?.usage.requests) await saveAsNewest(step, "verdicts", verdictsFolder(project));
-    if (report) return redactData(report);
-  }
-  return auditSuite(project, options);
+  if (!mayUseModel || !(apiKey || baseUrl)) return auditSuite(project, options);
+
+  if (facts) restoreVerdicts(project, facts);
+  const report = await auditSuite(project, { ...options, useModel: true, apiKey, baseUrl }).catch(
+    async (error) => ({
+      ...(await auditSuite(project, options)),
+      problems: [`The model could not be used: ${explain(error)}`],
+    }),
+  );
+  if (report.usage.requests > 0) await saveAsNewest(step, "verdicts", verdictsFolder(project));
+  return redactData(report);
 }

@@ -81,3 +81,8 @@ async function download(step: Step, names: readonly string[]): Promise<(string |
 async function loadClient() {
   return (await import("@actions/artifact")).default;
 }
+
+/** Artifact names are unique in a run, and the jobs of a matrix may all try the same one. */
+export function isNameTaken(error: unknown): boolean {
+  return messageOf(error).includes("(409)");
+}

@@ -2,6 +2,9 @@ import { randomUUID } from "node:crypto";
 import * as core from "@actions/core";
 import { messageOf, UserError } from "../../domain/errors.ts";
 
+/** The runner shows no more annotations of one level than this. */
+export const MAX_ANNOTATIONS = 10;
+
 /** The runner drops a longer step summary without a word. */
 const SUMMARY_BYTES = 1024 * 1024;
 const ANNOTATION_LENGTH = 4000;

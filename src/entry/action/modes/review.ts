@@ -8,12 +8,9 @@ import { type PullTarget, pullAt } from "../../../github/pulls.ts";
 import { auditNote, costNote } from "../../../github/summary-text.ts";
 import { audit } from "../auditor.ts";
 import { takeOver } from "../handover.ts";
-import { annotate, attempt, say, summarize } from "../log.ts";
+import { annotate, attempt, MAX_ANNOTATIONS, say, summarize } from "../log.ts";
 import { openSession } from "../session.ts";
 import { pullOf, type Step } from "../step.ts";
-
-/** The runner shows no more than this many annotations of one level. */
-const MAX_ANNOTATIONS = 10;
 
 /** Advice must not turn a pull request red, so whatever goes wrong here is a warning. */
 export async function run(step: Step): Promise<void> {

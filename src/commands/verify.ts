@@ -44,7 +44,7 @@ export async function verifyAudit(project: Project, report: AuditReport, options
   const batch = wanted(graded)
     .filter(({ plain, findings }) => plain || (mayRunModelCode && findings.every(isModelCode)))
     .slice(0, maxEdits);
-  return applyFindings(project, findingsOf(batch), { force: true, signal });
+  return applyFindings(project, findingsOf(batch), { audit: report, force: true, signal });
 }
 
 /** The audit's job could run nothing, so only now can the mutants go where the model's verdicts are. */

@@ -1,7 +1,6 @@
 import { runTests } from "../../../commands/test.ts";
-import { askGit } from "../../../system/git.ts";
 import { saveAsNewest } from "../cache.ts";
-import { type Checkout, mapFile, openCheckout } from "../checkout.ts";
+import { mapFile, openCheckout } from "../checkout.ts";
 import { attempt } from "../log.ts";
 import type { Step } from "../step.ts";
 import { prepareRequest } from "../test-request.ts";
@@ -23,7 +22,7 @@ export async function run(step: Step): Promise<void> {
 
   // A pull request's own map would hide the default branch's from it, and grow stale.
   if (step.onDefaultBranch) await saveAsNewest(step, request.series, mapFile(project));
-  if (step.event.eventName === "pull_request" && step.evidence && mayTouchTests(checkout)) {
+  if (step.event.eventName === "pull_request" && step.evidence && report.selection.kind !== "none") {
     // Without a map of the whole suite, measuring would first run all that selection just spared.
     const isMapped = report.selection.basis === "map" || report.selection.kind === "all";
     const measures = isMapped && report.run.verdict === "passed";
@@ -31,10 +30,4 @@ export async function run(step: Step): Promise<void> {
       (await import("./measure.ts")).handOverFacts(step, checkout, measures),
     );
   }
-}
-
-/** Spares most pull requests the cost of loading the audit and parsing the suite. */
-function mayTouchTests({ project, base }: Checkout): boolean {
-  const changed = base && askGit(project.root, ["diff", "--name-only", base, "HEAD", "--", "."]);
-  return /test|spec|check/i.test(changed ?? "");
 }

@@ -2,10 +2,10 @@
 // Usage: node bench/tokens.js REPOSITORY [audit flags, such as --only tests/unit]
 //
 // Both are scripted, and share the prompt, tools, groups, verdicts and wire format. The baseline
-// starts from the list of tests. It is as lucky as an agent can be: it reads all its test files in
+// starts from the list of tests. It is as lucky as an agent can be: it reads all its tests in
 // one turn, searches for exactly the right names in the next, reads only the lines it needs in a
 // third, and reports in the fourth. It is not charged for rule findings or measurements.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { call, judging, startModel } from "../test/support/model-server.js";
@@ -15,7 +15,9 @@ import { run } from "../test/support/repo.js";
 const CHARACTERS_PER_TOKEN = 4;
 /** Anthropic's prices as multiples of plain input. */
 const PRICE = { cacheRead: 0.1, cacheWrite: 1.25, output: 5 };
-const SECTION = /^## (Code in|Similar test) (.+)\n(`{3,})\n([\s\S]*?)\n\3$/gm;
+const SECTION = /^## (Code in|Similar test|Tests in) (.+)\n(`{3,})\n([\s\S]*?)\n\3$/gm;
+const LEFT_OUT = /\[left out from line \d+\]/;
+const LINES_PER_READ = 600;
 const PIECE = /^\[line (\d+).*\]\n/m;
 const LINE_ABOVE_NAME = /^\s*(@|#|\/\/|\/?\*|$)/;
 
@@ -30,11 +32,32 @@ function contextOf(brief) {
     return { path, startLine, length: lines.length, text: header.trim().slice(0, 60) };
   };
   return [...brief.matchAll(SECTION)].flatMap(([, kind, title, , body]) => {
+    if (kind === "Tests in") return [];
     if (kind === "Similar test") return [describe(title.split("::")[0], body)];
     const [, ...parts] = body.split(PIECE);
     return parts.flatMap((line, index) =>
       index % 2 === 0 ? [describe(title, parts[index + 1].trimEnd(), Number(line))] : [],
     );
+  });
+}
+
+/** Reads of exactly the lines of each test file that a brief shows, in pieces that the tool allows. */
+function testReadsOf(brief) {
+  return [...brief.matchAll(SECTION)].flatMap(([, kind, path, , body]) => {
+    if (kind !== "Tests in") return [];
+    const text = readFileSync(join(repository, path), "utf8").replaceAll("\r\n", "\n");
+    let cursor = 0;
+    return body.split(LEFT_OUT).flatMap((piece) => {
+      cursor = Math.max(cursor, text.indexOf(piece.trim(), cursor));
+      const first = text.slice(0, cursor).split("\n").length;
+      const last = first + piece.trim().split("\n").length - 1;
+      const reads = [];
+      for (let startLine = first; piece.trim() && startLine <= last; startLine += LINES_PER_READ) {
+        const endLine = Math.min(last, startLine + LINES_PER_READ - 1);
+        reads.push(call("read_file", { path, startLine, endLine }));
+      }
+      return reads;
+    });
   });
 }
 
@@ -48,7 +71,7 @@ function baseline(request) {
   };
   const searches = new Map(context.map(({ path, text }) => [path + text, { text, under: path }]));
   const turns = [
-    Object.keys(request.wanted).map((path) => call("read_file", { path })),
+    testReadsOf(request.brief),
     [...searches.values()].map((input) => call("search", input)),
     context.map(read),
   ].filter((calls) => calls.length > 0);

@@ -48,7 +48,10 @@ export function planGroups(
       indexOf(a) === indexOf(b) &&
       Math.min(a.tokens, b.tokens) < sizing.minGroup &&
       fits(sum(a, b), overshoot),
-  );
+  ).map((group) => {
+    const others = group.assignments.length - 1;
+    return others > 0 ? { ...group, label: `${group.label} +${others}` } : group;
+  });
 }
 
 function compareByFolder(a: ProjectPath, b: ProjectPath): number {
@@ -65,17 +68,17 @@ function splitFile(
   const lengthOf = ({ span }: TestCase): number => span.end - span.start;
   const outsideTests = file.cases.reduce((rest, test) => rest - lengthOf(test), file.text.length);
   const frame = tokensIn(Math.min(Math.max(outsideTests, 0), FRAME_CHARACTERS));
+  // A frame that fills the budget alone must not cost a request for each test.
+  const hasRoom = (part: Assignment, tokens: number): boolean =>
+    fits({
+      tokens: part.tokens < 2 * frame ? 0 : part.tokens + tokens,
+      tests: part.tests.length + 1,
+    });
   const parts: Assignment[] = [];
   for (const test of tests) {
     const tokens = tokensIn(lengthOf(test));
     const part = parts.at(-1);
-    // A frame that fills the budget alone must not cost a request for each test.
-    const worthSplitting = part && part.tokens - frame >= frame;
-    const size = part && {
-      tokens: worthSplitting ? part.tokens + tokens : 0,
-      tests: part.tests.length + 1,
-    };
-    if (part && size && fits(size)) {
+    if (part && hasRoom(part, tokens)) {
       part.tests.push(test);
       part.tokens += tokens;
     } else parts.push({ file, tests: [test], tokens: frame + tokens });
@@ -85,7 +88,8 @@ function splitFile(
 
 function groupOf(assignment: Assignment): Group {
   const { file, tests, tokens } = assignment;
-  return { label: file.path, assignments: [assignment], tokens, tests: tests.length };
+  const label = tests[0] === file.cases[0] ? file.path : `${file.path}:${tests[0]?.startLine}`;
+  return { label, assignments: [assignment], tokens, tests: tests.length };
 }
 
 function joinWhile(groups: readonly Group[], belong: (a: Group, b: Group) => boolean): Group[] {
@@ -96,7 +100,6 @@ function joinWhile(groups: readonly Group[], belong: (a: Group, b: Group) => boo
     if (last && last.assignments.at(-1)?.file.path !== firstPath(group) && belong(last, group)) {
       last.assignments.push(...group.assignments);
       Object.assign(last, sum(last, group));
-      last.label = `${firstPath(last)} +${last.assignments.length - 1}`;
     } else joined.push(group);
   }
   return joined;

@@ -5,6 +5,7 @@ import {
   type GroupProgress,
 } from "../domain/audit-progress.ts";
 import { sumUsage } from "../domain/usage.ts";
+import { isAlive } from "../system/sole-run.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import type { Group } from "./groups.ts";
 import { readStored } from "./read-stored.ts";
@@ -58,12 +59,4 @@ export function publishProgress(
       timer ??= setTimeout(now, PUBLISH_EVERY_MS);
     },
   };
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }

@@ -39,7 +39,7 @@ export function failureOf(
   const waitMs = askedMs ?? Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_WAIT_MS / 2);
   const end = (kind: "fatal" | "refused", remedy: string): Failure => {
     const quote = (apiKey ? text.replaceAll(apiKey, "***") : text).replace(/[\s\p{Cc}]+/gu, " ");
-    return { kind, reason: `The request failed (${quote.slice(0, LONGEST_QUOTE)}). ${remedy}.` };
+    return { kind, reason: `${remedy}. The request failed: ${quote.slice(0, LONGEST_QUOTE)}` };
   };
 
   if (status === 401 || status === 403 || (!retryable && BAD_KEY.test(text)))

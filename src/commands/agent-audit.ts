@@ -6,6 +6,7 @@ import { type Job, type JobRequest, prepareJob } from "../agents/job.ts";
 import { nameOf } from "../agents/models/choose-model.ts";
 import type { Credentials, OpenModel } from "../agents/models/open-model.ts";
 import { runPool } from "../agents/pool.ts";
+import { teamRules } from "../agents/system-prompt.ts";
 import { openExtraTools } from "../agents/tools/extra-tools.ts";
 import type { Project } from "../config/project.ts";
 import type { AuditEvent } from "../domain/audit-progress.ts";
@@ -40,6 +41,8 @@ export async function requireModel(
   project: Project,
   { apiKey, baseUrl }: Credentials,
 ): Promise<Access & { model: OpenModel }> {
+  // A missing instructions file should be refused as early.
+  teamRules(project);
   const opening = accesses.get(project) ?? openAccess(project, { apiKey, baseUrl });
   accesses.set(project, opening);
   const { model, ...access } = await opening;

@@ -43,13 +43,17 @@ export function outlineOf(lines: readonly string[]): Section[] {
       (indent === 0 ? BINDING.exec(header) : null);
     if (!match) continue;
 
+    const name = match[1] ?? match[2];
     const previous = sections.at(-1) as Section;
+    // Overloads, and a property's accessors, stand together.
+    if (!container && previous.name === name && innermost?.indent === indent) continue;
+
     let start = index;
     while (start > previous.startLine && BELONGS_TO_NEXT.test(lines[start - 1] ?? "")) start -= 1;
     previous.endLine = start;
     while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
     const section: Section = {
-      name: match[1] ?? match[2],
+      name,
       startLine: start + 1,
       endLine: lines.length,
       parent: open.at(-1)?.section,

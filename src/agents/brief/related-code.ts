@@ -11,7 +11,7 @@ import { outlineOf, type Section } from "./outline.ts";
 export type LinesRun = (test: TestId) => Iterable<[ProjectPath, readonly number[]]> | undefined;
 export type CodeExcerpt = { path: ProjectPath; text: string };
 
-type Definition = Section & { path: ProjectPath; text: string };
+type Definition = Section & { path: ProjectPath; text: string; members: Definition[] };
 
 const KINDRED_EXTENSIONS = [
   ".js .jsx .mjs .cjs .ts .tsx .mts .cts",
@@ -21,7 +21,12 @@ const KINDRED_EXTENSIONS = [
 ].map((family) => family.split(" "));
 /** A name with more definitions than this tells nothing, unless the test file names the module. */
 const MOST_DEFINITIONS = 3;
-const WEIGHT = { named: 4, ran: 2, calledByNamed: 1 };
+const WEIGHT = { named: 4, ran: 2, reached: 1 };
+const CONSTRUCTOR = /^(__init__|__post_init__|constructor|initialize|init|new)$/;
+const OWN_NAME =
+  /(?<=\b(?:def|class|function|fn|const|let|var|val) )\w+|(?<=^[ \t]{0,40})\w+(?= :?= )/gm;
+/** Other words of a definition are mostly its locals and its documentation. */
+const CALL_OR_CONSTANT = /\b\w+(?=\()|\b[A-Z][A-Z\d_]+\b|(?<=\(|extends )[A-Z_]\w+/g;
 
 /** Returns a function that picks the definitions that some tests name or run, likeliest first. */
 export function createCodeFinder(
@@ -53,7 +58,9 @@ export function createCodeFinder(
     for (const { file, tests } of assignments) {
       const modules = modulesNamedBy(file);
       for (const test of tests) {
-        const words = [...wordsOf(sourceOf(file, test))];
+        const source = sourceOf(file, test);
+        const own = new Set(source.match(OWN_NAME));
+        const words = [...wordsOf(source)].filter((word) => !own.has(word));
         weigh(
           words.flatMap((word) => named(word, modules)),
           WEIGHT.named,
@@ -64,13 +71,13 @@ export function createCodeFinder(
         weigh(new Set(ran), WEIGHT.ran);
       }
     }
-    for (const { path, text } of [...weights.keys()]) {
-      const own = [...wordsOf(text)].flatMap((word) => byName.get(word)?.get(moduleOf(path)) ?? []);
-      weigh(
-        own.filter((found) => found.path === path && !weights.has(found)),
-        WEIGHT.calledByNamed,
-      );
-    }
+    const reached = [...weights.keys()].flatMap(({ path, text, members }) => [
+      ...(text.match(CALL_OR_CONSTANT) ?? [])
+        .flatMap((word) => byName.get(word)?.get(moduleOf(path)) ?? [])
+        .filter((found) => found.path === path && !found.parent),
+      ...members.filter(({ name }) => CONSTRUCTOR.test(name ?? "")),
+    ]);
+    weigh(new Set(reached), WEIGHT.reached);
     return excerptsOf(heaviestWithin(weights, characters));
   };
 }
@@ -90,7 +97,8 @@ function indexDefinitions(tree: SourceTree, suite: readonly TestFile[]) {
     const atLine = new Array<Definition>(lines.length + 1);
     for (const section of outlineOf(lines)) {
       const text = lines.slice(section.startLine - 1, section.endLine).join("\n");
-      const definition = { ...section, path, text: text.trimEnd() };
+      const definition = { ...section, path, text: text.trimEnd(), members: [] };
+      if (section.parent) atLine[section.parent.startLine]?.members.push(definition);
       atLine.fill(definition, section.startLine, section.endLine + 1);
       if (section.name === undefined) continue;
       const byModule = byName.get(section.name) ?? new Map<string, Definition[]>();

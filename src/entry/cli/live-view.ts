@@ -8,6 +8,8 @@ import {
 
 export type LiveView = { onEvent(event: AuditEvent): void; close(): void };
 
+/** Some terminals copy the screen into their history whenever it is erased from the top. */
+const SPARE_ROWS = 3;
 const WRAPPING_OFF = "\x1b[?7l";
 const WRAPPING_ON = "\x1b[?7h";
 const eraseLastLines = (count: number): string => (count > 0 ? `\x1b[${count}F\x1b[J` : "");
@@ -26,7 +28,7 @@ export function createLiveView(output: NodeJS.WriteStream = process.stderr): Liv
   const draw = (progress: AuditProgress): void => {
     const lines = progressTable(progress, {
       columns: output.columns || 80,
-      rows: output.rows || 24,
+      rows: (output.rows || 24) - SPARE_ROWS,
     });
     // A wide character could wrap a line, and the next erasure would fall short.
     write([`${WRAPPING_OFF}${lines.join("\n")}${WRAPPING_ON}`]);

@@ -11,6 +11,7 @@ import type { PreviewedProposal, Proposal } from "../report/audit-proposals.ts";
 import { auditText } from "../report/audit-text.ts";
 import { auditHtml } from "../report/html/audit-html.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
+import { createEditPlanner } from "./edits.ts";
 
 export const REPORT_FILES = { html: "tests-diet.html", markdown: "tests-diet.md" };
 
@@ -27,7 +28,7 @@ export async function writeReports(
     const isStale = proposal.findings.some((finding) => stale.has(finding));
     if (proposal.applied === "never") previewed.push({ ...proposal, isStale, diffs: [] });
     else {
-      planner ??= await (await import("./edits.ts")).createEditPlanner(project, tree);
+      planner ??= await createEditPlanner(project, tree, report.findings, report.promises);
       previewed.push({ ...proposal, isStale, ...(await preview(proposal, planner, tree)) });
     }
   }

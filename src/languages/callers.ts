@@ -20,10 +20,13 @@ export function callerOf(
   const reach = isDistinctive ? undefined : parent?.span;
 
   for (const at of offsets.get(symbol) ?? []) {
-    if (covers(span, at) || (reach && !covers(reach, at))) continue;
+    if (covers(span, at)) continue;
     const node = root.descendantForIndex(at, at + symbol.length) ?? root;
     const head = text.slice(Math.max(text.lastIndexOf("\n", at), at - 200, 0), at);
     const line = node.startPosition.row + 1;
+    if (isDeclared(node) && /\boverride\b/i.test(text.slice(node.parent?.startIndex, at)))
+      return line;
+    if (reach && !covers(reach, at)) continue;
     if (/depends/i.test(head)) return line;
     if (isComment(node) || (isTest && isDeclared(node))) continue;
     const isBare = !/(?<!this|self|super|parent)(?:\.|::|->)$/.test(head);

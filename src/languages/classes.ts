@@ -1,11 +1,12 @@
 import type { Suite, Test } from "./definition.ts";
+import type { Node } from "./parser.ts";
+import { fieldText, lastName } from "./syntax.ts";
 
 const HOOK = /^(?:set_?up|tear_?down|before|after|dispose|initialize|init$|deinit$|__construct)/i;
 
-/** A class is dropped with its last test, unless it may be running tests that it inherits. */
-export function classSuite(name: string, bases: readonly string[], plainBase: RegExp): Suite {
-  const base = bases.find((candidate) => !plainBase.test(candidate));
-  return { name, symbol: name, stays: base && `it may inherit tests from ${base}` };
+export function classSuite(node: Node, bases: readonly Node[] = []): Suite {
+  const name = lastName(fieldText(node, "name"));
+  return { name, symbol: name, bases: bases.map(({ text }) => lastName(text)) };
 }
 
 export function methodTest(name: string, overrides = false): Test {

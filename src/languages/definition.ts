@@ -23,7 +23,9 @@ export type Test = {
 };
 
 /** Anything that can go once its tests have: a class, a `describe`, or a nameless loop. */
-export type Suite = Partial<Pick<Test, "name" | "symbol" | "stays">>;
+export type Suite = Partial<Pick<Test, "name" | "symbol" | "stays">> & {
+  bases?: readonly string[];
+};
 
 /** One place where a name is declared or assigned. */
 export type Declaration = {
@@ -59,6 +61,10 @@ export type Language = {
   declarations?: Readers<readonly Declaration[]>;
   /** Whether a word in this node can refer to a declaration. By default, any word of code can. */
   isUse?(node: Node): boolean;
+  /** The frameworks' own base classes, from which no test is inherited. */
+  plainBases?: RegExp;
+  /** The files of a folder see each other's top-level names. */
+  sharesFolder?: boolean;
   /** The runner fails on a suite or file with no tests. */
   emptySuiteFails?: boolean;
   /** Whether the build needs this file even when it is empty. */

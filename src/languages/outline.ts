@@ -2,22 +2,23 @@ import type { Span } from "../domain/source.ts";
 import type { Language, Source, Suite, Test } from "./definition.ts";
 import type { Node } from "./parser.ts";
 import { extentOf } from "./statements.ts";
-import { childrenOf, readable } from "./syntax.ts";
+import { childrenOf, fieldText, readable } from "./syntax.ts";
 
 /** A test, or something that holds tests: a suite, any other statement, or the file. */
-export type Part = Partial<Omit<Test, "last">> & {
-  /** The names of the suites around it, then its own. */
-  names: readonly string[];
-  /** With its attributes. */
-  span: Span;
-  /** With its comments too. */
-  cut: Span;
-  /** It is a whole statement, so the code around it parses without it. */
-  standsAlone: boolean;
-  parent?: Part;
-  /** Empty for a test. */
-  children: Part[];
-};
+export type Part = Suite &
+  Partial<Omit<Test, "last">> & {
+    /** The names of the suites around it, then its own. */
+    names: readonly string[];
+    /** With its attributes. */
+    span: Span;
+    /** With its comments too. */
+    cut: Span;
+    /** It is a whole statement, so the code around it parses without it. */
+    standsAlone: boolean;
+    parent?: Part;
+    /** Empty for a test. */
+    children: Part[];
+  };
 
 export type Outline = { file: Part; tests: Part[] };
 
@@ -71,9 +72,15 @@ export function outlineOf(root: Node, language: Language, source: Source): Outli
   for (const { block, owner } of blocks.values()) {
     const other = childrenOf(block).find(
       (node) =>
-        !parts.has(node.id) && !language.isAttribute?.(node) && !language.isSetup(node, source),
+        !parts.has(node.id) && !language.isAttribute?.(node) && !isSetup(node, language, source),
     );
     if (other) owner.stays ??= `line ${other.startPosition.row + 1} holds other code`;
   }
   return { file, tests };
+}
+
+/** A method that is named like a test may be one to a runner that is configured otherwise. */
+function isSetup(node: Node, language: Language, source: Source): boolean {
+  const isMethod = /function|method/.test(node.type) && node.parent?.parent !== null;
+  return language.isSetup(node, source) && !(isMethod && /^test./.test(fieldText(node, "name")));
 }

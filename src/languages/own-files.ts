@@ -2,11 +2,15 @@ import type { ProjectPath } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 
 const DEPENDENCIES =
-  /^(?:node_modules|bower_components|jspm_packages|site-packages|_?vendored|_vendor|(?:third|3rd)[_-]?party|Pods|Carthage|lua_modules|\.(?:venv|tox|yarn|build|next|nuxt|gradle|dart_tool))$/i;
+  /^(?:node_modules|bower_components|jspm_packages|site-packages|_?vendored|_vendor|(?:third|3rd)[_-]?party|googletest|googlemock|Pods|Carthage|lua_modules|\.(?:venv|tox|yarn|build|next|nuxt|gradle|dart_tool))$/i;
 
 /** Elsewhere than at the top of a package, these are ordinary names. */
 const TOP_DEPENDENCIES = /^(?:vendor|deps|extern|external)$/;
 const TOP_OUTPUT = /^(?:dist|_?build|out|target|obj|coverage|cmake-build-.*)$/;
+
+/** An unpacked release of another project, such as `zlib-1.3`, brings its own licence. */
+const RELEASE = /[-_]v?\d+\.\d+/;
+const LICENCES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING"];
 
 const MANIFESTS = [
   "package.json",
@@ -34,7 +38,8 @@ const HEADER_LENGTH = 2000;
 export function isForeign(path: ProjectPath, tree: SourceTree): boolean {
   let parent = "";
   for (const folder of path.split("/").slice(0, -1)) {
-    if (DEPENDENCIES.test(folder)) return true;
+    const isLicensed = () => LICENCES.some((name) => tree.has(`${parent}${folder}/${name}`));
+    if (DEPENDENCIES.test(folder) || (RELEASE.test(folder) && isLicensed())) return true;
     // Go builds outside the tree, so its `build` is a package like any other.
     const isOutput = TOP_OUTPUT.test(folder) && !path.endsWith(".go");
     if (isOutput || TOP_DEPENDENCIES.test(folder)) {

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import type { ProjectPath } from "../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../domain/memo.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { Language } from "./definition.ts";
 import { globMatcher } from "./globs.ts";
@@ -9,67 +10,100 @@ import { wordsIn } from "./syntax.ts";
 
 const BUILD_FILE =
   /(?:^|\/)(?:package\.json|Cargo\.toml|pom\.xml|(?:testng|phpunit)[^/]*\.xml[^/]*|Makefile|Rakefile|BUILD(?:\.bazel)?|[^/]*\.(?:csproj|pbxproj|gradle|gradle\.kts|gemspec|rockspec|sbt))$/;
+const LOADING_LINE = /\b(?:mod|import|from|require\w*|include\w*|part|dofile)\b/;
 
 /** File names, quoted names and Rust's `mod name;`. */
-const LISTED_NAME = /(?<![\w.-])[\w-]+(?:\.[\w-]+)+|(?<=["'])[\w-]+(?=["'])|(?<=\bmod )\w+(?=;)/g;
+const LISTED_NAME = /(?<![\w.-])[\w-]+(?:\.[\w-]+)+|(?<=["'/])[\w-]+(?=["'])|(?<=\bmod )\w+(?=;)/g;
+
+/** A class's name, and the rest of its header. */
+const CLASS_HEADER =
+  /^[\w \t]*?\b(?:class|trait|interface) +(?:\w+::)*(\w+)((?:\s+(?:extends|implements|with)\b|.){0,300})/gm;
+const HOLDS_TESTS =
+  /(?:def|func|fun|function|void) +test|[@[](?:test|\w*Test|Fact|Theory)\b|^[ \t]*(?:test|it)[ (]+"|" +in\b/m;
+
+type Index = (key: string) => ReadonlySet<ProjectPath>;
 
 /** What the rest of a project says about one language's test files. */
 export type References = {
   /** The test files in which a word stands. */
-  filesWith(word: string): readonly ProjectPath[];
+  filesWith: Index;
   /** The build file or module that names this file. */
   listerOf(path: ProjectPath): ProjectPath | undefined;
+  /** The files that declare a class and all above it. An unknown class may hold tests. */
+  ancestryOf(className: string): { files: ProjectPath[]; mayHoldTests: boolean };
 };
 
-const known = new WeakMap<SourceTree, Map<Language, References>>();
-
-/** Reads nothing until it is asked, and each file at most once. */
-export function referencesIn(tree: SourceTree, language: Language): References {
-  const byLanguage = known.get(tree) ?? new Map<Language, References>();
-  const references = byLanguage.get(language) ?? createReferences(tree, language);
-  known.set(tree, byLanguage.set(language, references));
-  return references;
-}
+/** Reads nothing until it is asked. */
+export const referencesIn = memoizeWeakly((tree: SourceTree) =>
+  memoize((language: Language) => createReferences(tree, language)),
+);
 
 function createReferences(tree: SourceTree, language: Language): References {
   const isCandidate = globMatcher(language.matchers.flatMap(({ include }) => include));
-  const isSource = (path: ProjectPath) => languageOf(path) === language && isCandidate(path);
-  const words = lazyIndex(tree, isSource, wordsIn);
+  const isSource = (path: ProjectPath) => languageOf(path) === language;
+  const isTestSource = (path: ProjectPath) => isSource(path) && isCandidate(path);
+  const textOf = (path: ProjectPath) => tree.read(path)?.text ?? "";
+
   const listed = lazyIndex(tree, (path) => BUILD_FILE.test(path), namesIn);
-  const loaded = lazyIndex(tree, isSource, (text) =>
-    namesIn(text.match(/^.*\b(?:mod|import|require\w*|include\w*|part|dofile)\b.*$/gm)?.join("\n")),
+  const loaded = lazyIndex(tree, isTestSource, (text) =>
+    text.split("\n").flatMap((line) => (LOADING_LINE.test(line) ? namesIn(line) : [])),
   );
+  const declaring = lazyIndex(tree, isSource, (text) => headersIn(text).map(({ name }) => name));
+
+  const lookUp = memoize((className: string) => {
+    const texts = [...declaring(className)].map(textOf);
+    const isUnknown = texts.length === 0 && !language.plainBases?.test(className);
+    const headers = texts.flatMap(headersIn).filter(({ name }) => name === className);
+    return {
+      mayHoldTests: isUnknown || texts.some((text) => HOLDS_TESTS.test(text)),
+      bases: headers.flatMap(({ bases }) => bases),
+    };
+  });
 
   return {
-    filesWith: words,
+    filesWith: lazyIndex(tree, isTestSource, wordsIn),
     listerOf(path) {
       const [name, stem] = [basename(path), basename(path, extname(path))];
       // A bare stem is too common a word to count, unless it says "test" or is a Rust module.
       const names = /[._-](?:test|spec)|\.rs$/i.test(name) ? [name, stem] : [name];
       return names.flatMap((one) => [...listed(one), ...loaded(one)]).find((by) => by !== path);
     },
+    ancestryOf: memoize((className: string) => {
+      const lineage = new Set([className]);
+      for (const name of lineage) for (const base of lookUp(name).bases) lineage.add(base);
+      return {
+        files: [...lineage].flatMap((name) => [...declaring(name)]),
+        mayHoldTests: [...lineage].some((name) => lookUp(name).mayHoldTests),
+      };
+    }),
   };
 }
 
-function namesIn(text = ""): string[] {
+function namesIn(text: string): string[] {
   return text.match(LISTED_NAME) ?? [];
+}
+
+function headersIn(text: string): { name: string; bases: string[] }[] {
+  return Array.from(text.matchAll(CLASS_HEADER), ([, name = "", rest = ""]) => ({
+    name,
+    bases: rest.match(/\b[A-Z]\w+\b(?![.\\]|::)/g) ?? [],
+  }));
 }
 
 function lazyIndex(
   tree: SourceTree,
   counts: (path: ProjectPath) => boolean,
   keysIn: (text: string) => string[],
-): (key: string) => readonly ProjectPath[] {
-  let index: Map<string, ProjectPath[]> | undefined;
+): Index {
+  let index: Map<string, Set<ProjectPath>> | undefined;
   return (key) => {
     if (!index) {
       index = new Map();
       for (const path of tree.paths.filter((one) => counts(one) && !isForeign(one, tree))) {
-        for (const found of new Set(keysIn(tree.read(path)?.text ?? ""))) {
-          if (!index.get(found)?.push(path)) index.set(found, [path]);
-        }
+        for (const found of keysIn(tree.read(path)?.text ?? ""))
+          index.set(found, (index.get(found) ?? new Set()).add(path));
       }
     }
-    return index.get(key) ?? [];
+    return index.get(key) ?? new Set();
   };
 }

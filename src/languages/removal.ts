@@ -1,6 +1,5 @@
-import { dirname } from "node:path";
 import type { Replacement } from "../domain/file-edit.ts";
-import type { ProjectPath, TestId } from "../domain/ids.ts";
+import type { TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
 import { type Binding, bindingsOf, wordOffsets } from "./bindings.ts";
@@ -10,8 +9,9 @@ import { orphanEdits } from "./orphans.ts";
 import { type Outline, outlineOf, type Part } from "./outline.ts";
 import { partsToRemove } from "./pruning.ts";
 import { languageOf, withSyntax } from "./read.ts";
-import { type References, referencesIn } from "./references.ts";
+import { referencesIn } from "./references.ts";
 import { tidy } from "./tidy.ts";
+import { tieOf } from "./ties.ts";
 
 export type Removal = {
   /** In order, and never overlapping. */
@@ -57,12 +57,10 @@ export async function spansToRemove(
     else foundByPattern.push(deletion(test));
   }
 
-  const references = referencesIn(tree, language);
+  const references = referencesIn(tree)(language);
   const { going, kept } = partsToRemove({ file: whole, tests }, new Set(ids.keys()), {
     emptySuiteFails: language.emptySuiteFails ?? false,
-    whyStays: (part) =>
-      part.stays ??
-      (part === whole ? whyFileStays(path, language, references) : userOf(part, path, references)),
+    whyStays: (part) => part.stays ?? tieOf(part, { path, language, references }),
   });
   const refused = [...kept].map(([part, reason]) => ({ test: ids.get(part) as TestId, reason }));
   if (going[0] === whole)
@@ -92,24 +90,4 @@ function analyse(file: TestFile, language: Language): Promise<Analysis> {
       testAt: new Map(outline.tests.map((test) => [test.span.start, test])),
     };
   });
-}
-
-function whyFileStays(path: ProjectPath, language: Language, references: References) {
-  if (language.needsFile?.(path)) return "the build needs it";
-  const lister = references.listerOf(path);
-  return lister && `${lister} names it`;
-}
-
-/** Another file reaches a class by its name, a method through its class, and Go's by package. */
-function userOf({ symbol, parent, children }: Part, path: ProjectPath, references: References) {
-  if (symbol === undefined) return undefined;
-  const isTest = children.length === 0;
-  const reaches = (other: ProjectPath) =>
-    parent?.symbol === undefined
-      ? path.endsWith(".go") && parent?.name === undefined && dirname(other) === dirname(path)
-      : references.filesWith(parent.symbol).includes(other);
-  const user = references
-    .filesWith(symbol)
-    .find((other) => other !== path && (!isTest || reaches(other)));
-  return user && `${user} refers to it`;
 }

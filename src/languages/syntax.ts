@@ -3,6 +3,7 @@ import type { Declaration, Readers, Source, Suite } from "./definition.ts";
 import type { Node } from "./parser.ts";
 
 const TITLE_LENGTH = 200;
+const QUOTED = /^[rs]?("""|'''|["'`])((?:\\.|(?!\1)[^\\])*)\1$/s;
 
 export const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
 
@@ -58,7 +59,7 @@ export function* readable<T>(root: Node, readers: Readers<T>, source: Source) {
 
 /** A string's content, or other code as it is written, on one short line. */
 export function titleOf(code: string): string {
-  const content = /^r?("""|'''|["'`])(.*)\1$/s.exec(code)?.[2] ?? code;
+  const content = QUOTED.exec(code)?.[2] ?? code;
   const line = content.replace(/\\(["'`\\])/g, "$1").replace(/\s+/g, " ");
   return [...line.trim()].slice(0, TITLE_LENGTH).join("");
 }

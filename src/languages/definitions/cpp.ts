@@ -1,15 +1,12 @@
 import type { Language, Source, Test } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import { ancestor, childOfType, declared, field, fieldText, titleOf } from "../syntax.ts";
+import { maskMacros } from "./cpp-macros.ts";
 
 const NAMED_BY_WORDS = /^(?:GTEST_|TYPED_)?TEST(?:_[FP])?$/;
 const NAMED_BY_FIRST = /^BOOST_(?:AUTO|FIXTURE|DATA)_TEST_CASE(?:_TEMPLATE)?$/;
 const NAMED_BY_STRING =
   /^(?:CATCH_|DOCTEST_)?(?:TEMPLATE_(?:PRODUCT_|LIST_)?)?(?:TEST_CASE|SCENARIO)(?:_\w+)?$/;
-
-/** Comments, literals, a macro's opening and parentheses. */
-const TOKEN =
-  /\/\/.*|\/\*[\s\S]*?\*\/|R"([^\s(]*)\([\s\S]*?\)\1"|"(?:[^"\\\n]|\\[\s\S])*"|(?<![\da-fA-F])'(?:[^'\\\n]|\\.)*'|\b[A-Z][A-Z\d_]{3,} ?\(|[()]/g;
 
 /** GoogleTest, Catch2, doctest, Boost.Test and CppUTest. */
 export const cpp: Language = {
@@ -71,28 +68,4 @@ function macroTest(node: Node, source: Source): Test | undefined {
     family: macro === "TEST_P" ? `${first}, whose instantiation needs one` : undefined,
     stays: macro === "TYPED_TEST_P" ? "REGISTER_TYPED_TEST_SUITE_P lists it" : undefined,
   };
-}
-
-/** A macro's arguments need not be C++, and a macro on a line of its own needs no semicolon. */
-function maskMacros(text: string): string {
-  let masked = "";
-  let depth = 0;
-  let open = { start: 0, end: 0 };
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    const opensMacro = /^[A-Z\d_]+ ?\($/.test(token);
-    if (depth === 0 && opensMacro) open = { start: index, end: index + token.length };
-    if (opensMacro || (depth > 0 && token === "(")) depth++;
-    if (token !== ")" || depth === 0 || --depth > 0) continue;
-
-    const lineStart = text.lastIndexOf("\n", open.start) + 1;
-    const head = text.slice(lineStart, open.start);
-    if (/\S/.test(head)) continue;
-    const isBare = /^[ \t]*(?:\/\/.*)?\r?\n\s*(?:[\w#}/]|$)/.test(
-      text.slice(index + 1, index + 400),
-    );
-    const from = isBare ? open.start : open.end;
-    masked += text.slice(masked.length, from);
-    masked += text.slice(from, isBare ? index + 1 : index).replace(/[^\r\n\\]|\\(?!\r?\n)/g, " ");
-  }
-  return masked + text.slice(masked.length);
 }

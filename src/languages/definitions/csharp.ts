@@ -29,10 +29,9 @@ export const csharp: Language = {
         : undefined,
   },
   suites: {
-    ...each(["class_declaration", "record_declaration"], (node) => {
-      const bases = childrenOf(childOfType(node, "base_list")).map(({ text }) => lastName(text));
-      return classSuite(fieldText(node, "name"), bases, PLAIN_BASE);
-    }),
+    ...each(["class_declaration", "record_declaration"], (node) =>
+      classSuite(node, childrenOf(childOfType(node, "base_list"))),
+    ),
     namespace_declaration: group,
   },
   isSetup(member) {
@@ -53,6 +52,7 @@ export const csharp: Language = {
       isData || isHook(fieldText(member, "name")) || !hasModifier(member, /^(?:public|internal)$/)
     );
   },
+  plainBases: PLAIN_BASE,
   declarations: {
     using_directive(statement) {
       const alias = statement.text.startsWith("global") ? undefined : field(statement, "name");

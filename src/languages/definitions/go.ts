@@ -29,6 +29,7 @@ export const go: Language = {
   },
   declarations,
   isUse,
+  sharesFolder: true,
 };
 
 function functionTest(node: Node): Test | undefined {

@@ -34,15 +34,12 @@ export const java: Language = {
     const bases = childrenOf(field(node, "superclass")).concat(
       childrenOf(childrenOf(field(node, "interfaces"))[0]),
     );
-    return classSuite(
-      fieldText(node, "name"),
-      bases.map(({ text }) => lastName(text)),
-      /^(?:TestCase|Assert)$/,
-    );
+    return classSuite(node, bases);
   }),
   isSetup(member) {
     if (/^(?:package|import)_declaration$/.test(member.type)) return true;
-    if (member.parent?.type === "program" || field(member, "superclass")) return false;
+    const mayInherit = field(member, "superclass") && !/^private\b/.test(member.text);
+    if (member.parent?.type === "program" || mayInherit) return false;
     const annotations = annotationsOf(member);
     if (member.type !== "method_declaration")
       return !annotations.some((name) => /Test$|Nested/.test(name));
@@ -60,6 +57,7 @@ export const java: Language = {
       return name && !childOfType(statement, "asterisk") ? [declared(name, statement)] : [];
     },
   },
+  plainBases: /^(?:TestCase|Assert|Assertions|WithAssertions)$/,
   emptySuiteFails: true,
 };
 
@@ -78,6 +76,6 @@ function isTestByConvention(method: Node, path: string): boolean {
     /^test\w*\(\)$/.test(fieldText(method, "name") + fieldText(method, "parameters")) &&
     /Test/.test(fieldText(owner, "superclass")) &&
     !/(?:^|\/)src\/main\//.test(path) &&
-    !/@Test\b/.test(owner.text)
+    (/\bTestCase$/.test(fieldText(owner, "superclass")) || !/@Test\b/.test(owner.text))
   );
 }

@@ -14,6 +14,7 @@ const SUITE = new RegExp(
 const SETUP =
   /^(?:\w+\.)*(?:(?:before|after)(?:Each|All)?(?:\.\w+)?|(?:suite)?(?:[sS]etup|[tT]eardown))$|^(?:jest|vi|chai|expect|this)\.|^test\.(?:use|run|setTimeout|describe\.configure)$|^QUnit\.module$/;
 const DECLARATION = /_declaration$|^(?:import_statement|empty_statement|hash_bang_line)$/;
+const SKIPS = /^if ?\(.*\) ?(?:return|continue);?$/;
 const FUNCTION = /^(?:arrow_function|function_expression|generator_function)$/;
 const STRING = /^(?:template_)?string$/;
 
@@ -99,7 +100,9 @@ function suiteOf(call: Node): Suite | undefined {
 }
 
 function isSetup(statement: Node): boolean {
-  if (DECLARATION.test(statement.type)) return true;
+  // A module that is imported only to run it may define tests.
+  if (/^import\s*["']\..*(?:test|spec)\b/i.test(statement.text)) return false;
+  if (DECLARATION.test(statement.type) || SKIPS.test(statement.text)) return true;
   const [expression] = statement.type === "expression_statement" ? childrenOf(statement) : [];
   if (expression?.type === "call_expression") return SETUP.test(calleeOf(expression));
   const target = fieldText(expression, "left");

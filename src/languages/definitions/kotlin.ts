@@ -21,7 +21,7 @@ const SPEC =
 export const kotlin: Language = {
   name: "kotlin",
   grammars: { kt: "kotlin" },
-  matchers: [{ include: ["*.kt"], contains: /@[\w.]*Test|kotest|kotlintest|spek/ }],
+  matchers: [{ include: ["*.kt"], contains: /@\[?[\w.]*Test|\.Test\b|kotest|kotlintest|spek/ }],
   blocks: ["source_file", "class_body", "lambda_literal", "block"],
   tests: {
     function_declaration(node) {
@@ -34,14 +34,9 @@ export const kotlin: Language = {
     call_expression: (call, source) => specBlock(call, source, LEAF),
   },
   suites: {
-    ...each(["class_declaration", "object_declaration"], (node) => {
-      const bases = childrenOf(childOfType(node, "delegation_specifiers"));
-      return classSuite(
-        fieldText(node, "name"),
-        bases.map(({ text }) => lastName(text)),
-        SPEC,
-      );
-    }),
+    ...each(["class_declaration", "object_declaration"], (node) =>
+      classSuite(node, childrenOf(childOfType(node, "delegation_specifiers"))),
+    ),
     call_expression: (call, source) => specBlock(call, source, CONTAINER),
     ...each(["infix_expression", "binary_expression"], (node) => {
       const [title] = childrenOf(node);
@@ -62,13 +57,14 @@ export const kotlin: Language = {
       return name && !statement.text.includes("*") ? [declared(name, statement)] : [];
     },
   },
+  plainBases: SPEC,
   emptySuiteFails: true,
 };
 
 function annotationsOf(node: Node): string[] {
   return childrenOf(childOfType(node, "modifiers"))
     .filter((modifier) => modifier.type === "annotation")
-    .map((annotation) => lastName(annotation.text));
+    .flatMap((annotation) => childrenOf(annotation).map(({ text }) => lastName(text)));
 }
 
 /** `it("a") { }`, `"a" { }`, or either with `.config(...)` before its block. */

@@ -27,7 +27,10 @@ export const php: Language = {
       const name = fieldText(method, "name");
       const owner = method.parent?.parent;
       const isInTestClass =
-        owner?.type === "trait_declaration" || /Test/.test(fieldText(owner, "name"));
+        owner?.type === "trait_declaration" ||
+        /Test(?![a-z])/.test(
+          `${fieldText(owner, "name")} ${childOfType(owner, "base_clause")?.text}`,
+        );
       const isMarked =
         /[[,\\]\s*Test\s*[\],]/.test(fieldText(method, "attributes")) ||
         /@test\b/.test(
@@ -40,10 +43,9 @@ export const php: Language = {
     function_call_expression: (call) => pest(call, /^(?:it|test|arch)$/),
   },
   suites: {
-    ...each(["class_declaration", "trait_declaration"], (node) => {
-      const bases = childrenOf(childOfType(node, "base_clause")).map(({ text }) => lastName(text));
-      return classSuite(fieldText(node, "name"), bases, PLAIN_BASE);
-    }),
+    ...each(["class_declaration", "trait_declaration"], (node) =>
+      classSuite(node, childrenOf(childOfType(node, "base_clause"))),
+    ),
     function_call_expression: (call) => pest(call, /^describe$/),
     ...each(["namespace_definition", "foreach_statement"], group),
   },
@@ -63,6 +65,7 @@ export const php: Language = {
         scope: { start: statement.endIndex, end: statement.tree.rootNode.endIndex },
       })),
   },
+  plainBases: PLAIN_BASE,
   emptySuiteFails: true,
 };
 

@@ -1,7 +1,7 @@
 import { classSuite, isHook, methodTest } from "../classes.ts";
 import type { Language, Suite, Test } from "../definition.ts";
 import type { Node } from "../parser.ts";
-import { ancestor, childrenOf, field, fieldText, lastName, titleOf } from "../syntax.ts";
+import { ancestor, childrenOf, field, fieldText, titleOf } from "../syntax.ts";
 
 const TEST = /^(?:[xf]?(?:it|specify|example|scenario)|its|test|should)$/;
 const SUITE = /^[xf]?(?:describe|context|feature)$/;
@@ -14,7 +14,8 @@ export const ruby: Language = {
   name: "ruby",
   grammars: { rb: "ruby" },
   matchers: [{ include: ["*_{spec,test}.rb", "{test,spec}_*.rb", "{test,spec}"] }],
-  blocks: ["program", "body_statement", "block_body", "then"],
+  blocks: ["program", "body_statement", "block_body", "then", "else", "begin"],
+  wrappers: ["if_modifier", "unless_modifier"],
   tests: {
     method(method) {
       const name = fieldText(method, "name");
@@ -25,17 +26,15 @@ export const ruby: Language = {
     call: blockTest,
   },
   suites: {
-    class: (node) => {
-      const bases = childrenOf(field(node, "superclass")).map(({ text }) => lastName(text));
-      return classSuite(lastName(fieldText(node, "name")), bases, PLAIN_BASE);
-    },
+    class: (node) => classSuite(node, childrenOf(field(node, "superclass"))),
     // A module that holds tests itself is included somewhere; otherwise it is a namespace.
     module: (node) => {
       const isMixin = childrenOf(field(node, "body")).some(({ type }) => type === "method");
-      return isMixin ? classSuite(lastName(fieldText(node, "name")), [], PLAIN_BASE) : {};
+      return isMixin ? classSuite(node) : {};
     },
     call: suiteOf,
   },
+  plainBases: PLAIN_BASE,
   isSetup(statement) {
     const name = statement.type === "identifier" ? statement.text : fieldText(statement, "method");
     const isTopLevel = statement.parent?.type === "program";

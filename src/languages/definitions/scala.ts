@@ -44,8 +44,10 @@ export const scala: Language = {
   suites: {
     ...each(["class_definition", "object_definition", "trait_definition"], (node) => {
       const bases = field(node, "extend")?.childrenForFieldName("type") ?? [];
-      const names = bases.filter(({ isNamed }) => isNamed).map(({ text }) => lastName(text));
-      return classSuite(fieldText(node, "name"), names, PLAIN_BASE);
+      return classSuite(
+        node,
+        bases.filter(({ isNamed }) => isNamed),
+      );
     }),
     call_expression: (call) => titled(field(call, "function"), CONTAINER),
     infix_expression: sentenceSuite,
@@ -58,6 +60,7 @@ export const scala: Language = {
       (/^(?:val|var|function)_definition$/.test(statement.type) ||
         /^behavior of\b/.test(statement.text) ||
         isHook(statement.text))),
+  plainBases: PLAIN_BASE,
   declarations: {
     import_declaration(statement) {
       const selectors = childOfType(statement, "namespace_selectors");

@@ -28,13 +28,8 @@ export const swift: Language = {
   },
   suites: {
     class_declaration(node) {
-      const name = lastName(fieldText(node, "name"));
       const bases = childrenOf(node).filter(({ type }) => type === "inheritance_specifier");
-      const suite = classSuite(
-        name,
-        bases.map(({ text }) => lastName(text)),
-        PLAIN_BASE,
-      );
+      const suite = classSuite(node, bases);
       return fieldText(node, "declaration_kind") === "extension"
         ? { ...suite, symbol: undefined }
         : suite;
@@ -42,6 +37,7 @@ export const swift: Language = {
     function_declaration: (node) => (fieldText(node, "name") === "spec" ? {} : undefined),
     call_expression: (call, source) => quick(call, source, /^[xf]?(?:describe|context)$/),
   },
+  plainBases: PLAIN_BASE,
   isSetup(member) {
     if (member.type === "import_declaration" || isHook(member.text)) return true;
     const isPrivate = modifiersOf(member).some((modifier) => modifier.endsWith("private"));

@@ -51,7 +51,9 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
     secondsOf: suite.secondsOf,
     secondsPerSearch: goal.seconds * SEARCH_SHARE,
   });
-  const tallies = new Map(goal.tests.map((test) => [test, { trials: 0, kills: 0 }]));
+  const tallies = new Map(
+    goal.tests.map((test) => [test, { trials: 0, kills: 0, isIndispensable: false }]),
+  );
   const searches = new Map<Mutant, Promise<void>>();
 
   async function prepare(test: TestId): Promise<void> {
@@ -101,6 +103,10 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
     );
     searches.set(mutant, search);
     await search;
+    tally.isIndispensable ||=
+      verdict === "killed" &&
+      testsWith(ledger, mutant.id, "killed").length === 1 &&
+      planner.isExhausted(mutant);
   }
 
   const runnable = goal.tests.filter((test) => suite.passingRows(test).length > 0);
@@ -113,7 +119,10 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
       await prepare(test);
       if (!conductOf(ledger, test).alone?.whole) return;
       for (const mutant of planner.planFor(test).slice(reached.get(test) ?? 0, count)) {
-        if (isReliable(ledger, test)) yield { test, mutant };
+        const { trials = 0, isIndispensable } = tallies.get(test) ?? {};
+        // No further mutant can change the grade of a test that alone catches a fault.
+        if (!isReliable(ledger, test) || (isIndispensable && trials >= OWN_TRIALS)) break;
+        yield { test, mutant };
       }
       reached.set(test, count);
     }

@@ -2,10 +2,10 @@ import type { NodeId, ProjectPath, TestId } from "../domain/ids.ts";
 import type { Mutant } from "./mutants/mutant.ts";
 import type { Sources } from "./sources.ts";
 import { joinLines, type Lines, type Suite } from "./suite.ts";
-import type { Ledger } from "./trials/ledger.ts";
+import { type Ledger, testsWith } from "./trials/ledger.ts";
 
 /** A test is `measured` only if this many of its most telling mutants, or all of them, are settled. */
-export const REQUIRED_MUTANTS = 200;
+export const REQUIRED_MUTANTS = 100;
 /** Past this many mutants of one statement, as in a long table, each further one tells less. */
 const CROWD = 8;
 
@@ -16,6 +16,8 @@ export type Planner = {
   planFor(test: TestId): readonly Mutant[];
   /** The tests that can reach a planned mutant, with the rows that do. */
   runnersOf(mutant: Mutant): ReadonlyMap<TestId, readonly NodeId[]>;
+  /** Whether every one of them has a clear verdict on it. */
+  isExhausted(mutant: Mutant): boolean;
 };
 
 type Place = { path: ProjectPath; line: number };
@@ -73,6 +75,17 @@ export function createPlanner(suite: Suite, sources: Sources, ledger: Ledger): P
       .map(({ mutant }) => mutant);
   }
 
+  function runnersOf(mutant: Mutant): ReadonlyMap<TestId, readonly NodeId[]> {
+    const known = reach.get(groupOf.get(mutant) ?? []);
+    const recorded = [...(known?.places.values() ?? [])].flatMap(({ path, line }) => [
+      ...suite.runnersOf(path, line),
+    ]);
+    const planners = [...(known?.planners ?? [])].map(
+      (test) => [test, suite.passingRows(test)] as const,
+    );
+    return new Map([...planners, ...recorded]);
+  }
+
   return {
     linesOf,
     planFor(test) {
@@ -80,15 +93,10 @@ export function createPlanner(suite: Suite, sources: Sources, ledger: Ledger): P
       plans.set(test, known);
       return known;
     },
-    runnersOf(mutant) {
-      const known = reach.get(groupOf.get(mutant) ?? []);
-      const recorded = [...(known?.places.values() ?? [])].flatMap(({ path, line }) => [
-        ...suite.runnersOf(path, line),
-      ]);
-      const planners = [...(known?.planners ?? [])].map(
-        (test) => [test, suite.passingRows(test)] as const,
-      );
-      return new Map([...planners, ...recorded]);
+    runnersOf,
+    isExhausted(mutant) {
+      const decided = new Set(testsWith(ledger, mutant.id, "killed", "survived", "passed"));
+      return [...runnersOf(mutant).keys()].every((test) => decided.has(test));
     },
   };
 }

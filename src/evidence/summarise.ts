@@ -50,7 +50,6 @@ export function summarise(
 
   function describeMutant(mutant: Mutant): MeasuredMutant {
     const { id } = mutant;
-    const decided = new Set(testsWith(ledger, id, "killed", "survived", "passed"));
     // Only a test's own verdict, reached alone, can clear it of a mutant.
     const passed = testsWith(ledger, id, "passed").filter((test) => !audited.has(test));
     return {
@@ -59,7 +58,7 @@ export function summarise(
       killedBy: testsWith(ledger, id, "killed"),
       survivedBy: [...testsWith(ledger, id, "survived"), ...passed.filter((t) => listed.has(t))],
       unclearFor: testsWith(ledger, id, "unclear"),
-      exhausted: [...planner.runnersOf(mutant).keys()].every((test) => decided.has(test)),
+      exhausted: planner.isExhausted(mutant),
     };
   }
 

@@ -1,4 +1,5 @@
 import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
+import { memoize } from "../domain/memo.ts";
 import type { Mutant } from "./mutants/mutant.ts";
 import { isReliable, type Ledger, testsWith } from "./trials/ledger.ts";
 import type { Referee } from "./trials/referee.ts";
@@ -29,7 +30,9 @@ export type WitnessFinder = {
 export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
   const { referee, ledger, audited, secondsOf, secondsPerSearch } = options;
   /** The tests that killed a mutant of each function: they are likely to kill the next one too. */
-  const proven = new Map<Mutant["unit"], Set<TestId>>();
+  const provenOn = memoize((_: Mutant["unit"]) => new Set<TestId>());
+  /** Each witness is held in place for good, so a test should come to rely on few. */
+  const reliedOn = memoize((_: TestId | undefined) => new Set<TestId>());
   const isVouchedFor = ({ id }: Mutant) =>
     testsWith(ledger, id, "killed").some((test) => !audited.has(test));
 
@@ -51,8 +54,7 @@ export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
     near?: TestId,
   ): Promise<void> {
     if (isEnough(mutant)) return;
-    const killers = proven.get(mutant.unit) ?? new Set();
-    proven.set(mutant.unit, killers);
+    const [proven, familiar] = [provenOn(mutant.unit), reliedOn(near)];
     const tried = ledger.verdicts.get(mutant.id);
     const candidates = [...runners]
       .filter(([test]) => isReliable(ledger, test))
@@ -61,8 +63,9 @@ export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
         rows,
         seconds: rows.reduce((sum, row) => sum + secondsOf(row), 0),
         tier:
-          4 * Number(audited.has(test)) +
-          2 * Number(!killers.has(test)) +
+          8 * Number(audited.has(test)) +
+          4 * Number(!proven.has(test)) +
+          2 * Number(!familiar.has(test)) +
           Number(near === undefined || pathOf(test) !== pathOf(near)),
       }))
       .sort((a, b) => a.tier - b.tier || a.seconds - b.seconds);
@@ -75,7 +78,10 @@ export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
     });
     const rows = affordable.flatMap(({ test, rows }) => (tried?.has(test) ? [] : rows));
     await referee.search(mutant, rows, () => isEnough(mutant));
-    for (const test of testsWith(ledger, mutant.id, "killed")) killers.add(test);
+    for (const test of testsWith(ledger, mutant.id, "killed")) {
+      proven.add(test);
+      familiar.add(test);
+    }
   }
 
   return { isVouchedFor, search };

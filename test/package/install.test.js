@@ -1,0 +1,71 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { SHOP } from "../extension/shop.js";
+import { CHECKOUT } from "../support/paths.js";
+import { installInPi, needNodeForPi, startPi } from "../support/pi.js";
+import { createRepo, run } from "../support/repo.js";
+
+const MANIFEST = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
+const TWIN = "\n\ndef test_tax_again():\n    assert with_tax(2) == 4\n";
+
+/** Offline and with an empty cache, so that needing any other package is a failure. */
+function npm(repo, cwd, ...args) {
+  const inherited = Object.entries(repo.env).filter(([name]) => !/^npm_/i.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    npm_config_cache: join(repo.scratch, "npm-cache"),
+    npm_config_registry: "http://127.0.0.1:9",
+    npm_config_fetch_retries: "0",
+    npm_config_update_notifier: "false",
+  };
+  const line = ["npm", ...args.map((arg) => JSON.stringify(arg))].join(" ");
+  return execFileSync(line, { cwd, env, shell: true, encoding: "utf8", stdio: "pipe" }).trim();
+}
+
+const SOURCES = {
+  "npm pack": (_t, repo) =>
+    join(repo.scratch, npm(repo, repo.scratch, "pack", "--silent", CHECKOUT)),
+  "a git URL": (t) => {
+    const origin = createRepo(t);
+    for (const name of ["package.json", "package-lock.json", ".gitattributes", ...MANIFEST.files])
+      cpSync(join(CHECKOUT, name), join(origin.root, name), { recursive: true, dereference: true });
+    origin.commit();
+    return `git+${pathToFileURL(origin.root)}`;
+  },
+};
+
+test.for(Object.keys(SOURCES))(
+  "installed from %s, the CLI selects, audits and applies, and the extension loads",
+  async (kind, t) => {
+    const repo = createRepo(t, { ...SHOP, "tests/test_tax.py": SHOP["tests/test_tax.py"] + TWIN });
+    const home = join(repo.scratch, "my tööls");
+    mkdirSync(home);
+    npm(repo, home, "install", "--no-audit", "--prefix", ".", SOURCES[kind](t, repo));
+    const installed = join(home, "node_modules", "tests-diet");
+    const command = join(home, "node_modules", ".bin", "tests-diet");
+    const cli = (args) =>
+      run(`"${command}" ${args}`, [], { cwd: repo.root, env: repo.env, shell: true });
+
+    expect(readdirSync(join(home, "node_modules")).filter((name) => name[0] !== ".")).toEqual([
+      "tests-diet",
+    ]);
+    expect(existsSync(join(installed, "LICENSE"))).toBe(true);
+    expect((await cli("--version")).stdout).toBe(`${MANIFEST.version}\n`);
+
+    repo.replace("tax.py", "amount * 2", "2 * amount");
+    expect((await cli("test")).stdout).toMatch(/^2 passed/);
+    expect((await cli("audit --no-model --evidence-seconds 0")).stdout).toContain("test_tax_again");
+    expect((await cli("apply")).code).toBe(0);
+    expect(repo.read("tests/test_tax.py")).toBe(SHOP["tests/test_tax.py"]);
+
+    const node = needNodeForPi(t);
+    const options = { cwd: repo.root, env: repo.env };
+    installInPi(node, installed, options);
+    const pi = await startPi(node, options);
+    t.onTestFinished(pi.close);
+    expect(await pi.use("run_tests", { tests: ["tests/test_cart.py"] })).toMatch(/^2 passed/);
+  },
+);

@@ -92,7 +92,7 @@ describe.concurrent("a review", () => {
 
   test("remembers a resolved thread and a writer's thumbs-down, not an outsider's", async (t) => {
     const copies = ["a", "b", "c"].map((name) => SUBTOTAL_AGAIN.replace("again", name));
-    const { hub, pull, command } = await reviewedPull(t, adding(...copies));
+    const { hub, pull, command } = await reviewedPull(t, adding(...copies, SUBTOTAL_IS_INT));
     const [resolved, byWriter, byOutsider] = pull.threads();
     resolved.resolved = true;
     byWriter.reactions.push({ login: "writer", content: "-1" });
@@ -105,7 +105,7 @@ describe.concurrent("a review", () => {
     expect(pull.comments()).toHaveLength(121);
 
     await command("/tests-diet apply all");
-    expect(pull.read(CART)).toBe(SHOP[CART] + copies[0] + copies[1]);
+    expect(pull.read(CART)).toBe(SHOP[CART] + copies[0] + copies[1] + SUBTOTAL_IS_INT);
   });
 
   test("proposes no deletion whose covering test the base branch has removed", async (t) => {
@@ -184,11 +184,13 @@ describe.concurrent("when GitHub objects, a review", () => {
     hub.server.intercept("pulls/list-files", (normal) => {
       const answer = normal();
       // The first test's hunk is all that GitHub will accept when the review arrives.
-      pull.record.diff.files = [{ filename: CART, patch: "@@ -13,3 +13,7 @@" }];
+      pull.record.diff.files = [{ filename: CART, patch: "@@ -13,3 +13,9 @@" }];
       return answer;
     });
     await hub.run(pull.event(), REVIEW);
-    expect(pull.threads().map(({ line }) => line)).toEqual([19]);
+    expect(pull.threads().map(({ body }) => body)).toEqual([
+      expect.stringContaining("Delete `test_subtotal_again`"),
+    ]);
     expect(pull.comments()[0].body).toContain("-def test_discount_again");
   });
 

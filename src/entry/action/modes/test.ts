@@ -22,7 +22,11 @@ export async function run(step: Step): Promise<void> {
 
   // A pull request's own map would hide the default branch's from it, and grow stale.
   if (step.onDefaultBranch) await saveAsNewest(step, request.series, mapFile(project));
-  if (step.event.eventName === "pull_request" && step.evidence && report.selection.kind !== "none") {
+  if (
+    step.event.eventName === "pull_request" &&
+    step.evidence &&
+    report.selection.kind !== "none"
+  ) {
     // Without a map of the whole suite, measuring would first run all that selection just spared.
     const isMapped = report.selection.basis === "map" || report.selection.kind === "all";
     const measures = isMapped && report.run.verdict === "passed";

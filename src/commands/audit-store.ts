@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
+import { settingsSchema } from "../config/schema.ts";
 import { type AuditReport, auditReportSchema } from "../domain/audit-report.ts";
 import { UserError } from "../domain/errors.ts";
 import { LIMITS } from "../domain/limits.ts";
@@ -9,6 +10,7 @@ import { discoverTests } from "../languages/discover.ts";
 import { carryOver } from "../rules/carry-over.ts";
 import { withLock } from "../system/lock.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
+import { writeReports } from "./report.ts";
 
 const REPORT_FILE = "tests-diet.json";
 
@@ -26,6 +28,7 @@ export async function saveAudit(
     return next;
   });
 
+  await writeReports(project, joined, tree);
   return joined;
 }
 
@@ -39,6 +42,14 @@ export function loadAudit(project: Project): AuditReport {
       ? `${path} is damaged, or comes from another version. Run \`tests-diet audit\` again.`
       : "There is no audit yet. Run `tests-diet audit` first.",
   );
+}
+
+/** The project with the languages that the audit's flags added, so that its tests are found again. */
+export function asAudited(project: Project, report: AuditReport): Project {
+  const stored = settingsSchema.shape.extraLanguages.safeParse(report.extraLanguages).data ?? [];
+  const all = [...project.settings.extraLanguages, ...stored];
+  const extraLanguages = [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+  return { ...project, settings: { ...project.settings, extraLanguages } };
 }
 
 /** Undefined if there is none, or it cannot be read: a new audit then starts afresh. */

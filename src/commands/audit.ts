@@ -104,6 +104,7 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
     usage: judged?.usage ?? sumUsage([]),
     problems: [...evidence.problems, ...problems],
     scope: restriction,
+    extraLanguages: project.settings.extraLanguages,
   };
 }
 

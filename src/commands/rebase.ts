@@ -7,11 +7,12 @@ import { discoverTests } from "../languages/discover.ts";
 import { byPlace } from "../rules/carry-over.ts";
 import { contextHashes } from "../rules/context-hashes.ts";
 import { type Rebased, rebase } from "../rules/rebase.ts";
-import { loadAudit, saveAudit } from "./audit-store.ts";
+import { asAudited, loadAudit, saveAudit } from "./audit-store.ts";
 
 /** Moves the stored findings to where their tests now stand, and withdraws those that no longer hold. */
-export async function rebaseAudit(project: Project, tree: SourceTree): Promise<Rebased> {
-  const stored = loadAudit(project);
+export async function rebaseAudit(given: Project, tree: SourceTree): Promise<Rebased> {
+  const stored = loadAudit(given);
+  const project = asAudited(given, stored);
   const present = await discoverTests(tree, project.settings);
   const rebased = rebase(stored.findings, present, await contextHashes(tree, present));
 

@@ -40,6 +40,8 @@ export const auditReportSchema = z.object({
   problems: z.array(z.string()).optional(),
   /** The tests that were audited, if not the whole suite. Storing keeps the findings of the others. */
   scope: z.array(z.string()).optional(),
+  /** The setting of that name as the audit had it, which `--match` may have extended. */
+  extraLanguages: z.array(z.unknown()).optional(),
   /** Tests that stay for good, because a test that they cover was deleted. */
   promises: z.array(z.object({ keep: z.string(), covers: z.string() })).optional(),
 });

@@ -52,12 +52,11 @@ const FLAWED = {
   "import-gone": ["from shop import pigeon_fee\nassert pigeon_fee(1)"],
 };
 
-test.for(Object.entries(FLAWED).flatMap(([category, bodies]) => bodies.map((body) => [body, category])))(
-  "flags %j as %s",
-  async ([body, category]) => {
-    expect(await categoriesOf(it(body))).toEqual({ test_it: category });
-  },
-);
+test.for(
+  Object.entries(FLAWED).flatMap(([category, bodies]) => bodies.map((body) => [body, category])),
+)("flags %j as %s", async ([body, category]) => {
+  expect(await categoriesOf(it(body))).toEqual({ test_it: category });
+});
 
 test.for([
   'assert len(slug("a")) > 0',
@@ -104,7 +103,10 @@ test("flags the tests of a class that a later class hides, but not a platform's 
 });
 
 test("flags a test that an importorskip of a lost submodule always skips", async () => {
-  const files = { "post/__init__.py": "", "tests/test_post.py": IMPORTS + it('assert pytest.importorskip("post.pigeon")') };
+  const files = {
+    "post/__init__.py": "",
+    "tests/test_post.py": IMPORTS + it('assert pytest.importorskip("post.pigeon")'),
+  };
 
   expect(await categoriesOf(files)).toEqual({ test_it: "import-gone" });
 });

@@ -3,7 +3,9 @@ import { DEFAULTS } from "../../src/config/defaults.ts";
 
 /** Python as it is written in these tests: indented to match, with backslashes taken as they stand. */
 export function py(strings, ...values) {
-  const text = String.raw(strings, ...values).replace(/^\n/, "").trimEnd();
+  const text = String.raw(strings, ...values)
+    .replace(/^\n/, "")
+    .trimEnd();
   const margin = /^ */.exec(text)[0];
   return `${text.replace(new RegExp(`^${margin}`, "gm"), "")}\n`;
 }
@@ -37,7 +39,8 @@ export function treeOf(files) {
   return {
     paths: Object.keys(files).sort(),
     has: (path) => Object.hasOwn(files, path),
-    read: (path) => (Object.hasOwn(files, path) ? { text: files[path], encoding: "utf8" } : undefined),
+    read: (path) =>
+      Object.hasOwn(files, path) ? { text: files[path], encoding: "utf8" } : undefined,
   };
 }
 
@@ -50,5 +53,7 @@ export function auditOf(files, { settings, ...options } = {}) {
 /** Each finding's category, by the test's name within its file. */
 export async function categoriesOf(files, options) {
   const { findings } = await auditOf(files, options);
-  return Object.fromEntries(findings.map(({ test, category }) => [test.replace(/^.*?::/, ""), category]));
+  return Object.fromEntries(
+    findings.map(({ test, category }) => [test.replace(/^.*?::/, ""), category]),
+  );
 }

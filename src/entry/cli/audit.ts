@@ -1,9 +1,9 @@
 import { auditSuite } from "../../commands/audit.ts";
 import { baseTree } from "../../commands/audit-scope.ts";
 import { saveAudit } from "../../commands/audit-store.ts";
-import { printable } from "../../report/progress-text.ts";
+import { summariseAudit } from "../../commands/report.ts";
 import { workingTree } from "../../system/trees.ts";
-import { type CliContext, EXIT, type ExitCode, print, printJson, tell } from "./context.ts";
+import { type CliContext, EXIT, type ExitCode, print, printJson } from "./context.ts";
 import { createLiveView } from "./live-view.ts";
 
 type Flags = {
@@ -29,9 +29,8 @@ export async function run({ project, signal }: CliContext, flags: Flags): Promis
   }).finally(close);
   await saveAudit(project, report, tree);
 
-  for (const problem of report.problems ?? []) tell(`tests-diet: ${printable(problem)}`);
   if (flags.json) printJson(report);
-  else print(`${report.findings.length} findings`);
+  else print(summariseAudit(project, report));
   const isComplete = !report.problems?.length && report.files.every((file) => !file.unaudited);
   return isComplete ? EXIT.fine : EXIT.incomplete;
 }

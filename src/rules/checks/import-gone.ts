@@ -8,7 +8,7 @@ export const importGone = repairRule("import-gone", (test, audit) => {
   const isExcused = marksNamed(test, "xfail").length > 0;
   // A test that passes has found what it needs, or expects not to.
   if (outcome === "passed" && !isExcused) return undefined;
-  const missing = missingFromProject(test);
+  const missing = missingFromProject(test, outcome === "skipped");
   if (missing)
     return `Needs \`${missing.name}\` from ${missing.from.path}, which no longer has it.`;
   const module = (outcome === "failed" || isExcused) && unknownModule(test);

@@ -12,12 +12,12 @@ import {
 import {
   checksOf,
   expectedErrorAround,
-  holdsCheck,
+  checksThroughHelper,
   isTripwire,
   lineOf,
   quote,
 } from "../facts/assertions.ts";
-import { type Code, dependenciesOf, isTestCode, usesOf } from "../facts/uses.ts";
+import { usesOf } from "../facts/uses.ts";
 import { repairRule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
 
@@ -98,17 +98,11 @@ function whyItMatters(check: Syntax, test: PythonTest, othersRan: boolean): stri
   const probesAttribute =
     conditions.some((condition) => calledName(condition) === "hasattr") &&
     !around.some((node) => field(node, "alternative"));
-  if (!probesAttribute && (othersRan || checksElsewhere(test))) return undefined;
+  if (!probesAttribute && (othersRan || checksThroughHelper(test))) return undefined;
   if (conditions.length > 0) return "the condition around it was never met";
   return around.some(({ type }) => type === "for_statement")
     ? "its loop had nothing to go over"
     : "the test ended before it";
-}
-
-function checksElsewhere({ definition }: PythonTest): boolean {
-  return dependenciesOf(definition).some(
-    (helper: Code) => isTestCode(helper) && holdsCheck(helper),
-  );
 }
 
 /** An undecorated inner function that holds all of the test's asserts, and is never mentioned. */

@@ -1,5 +1,5 @@
 import { groupBy } from "../../domain/collections.ts";
-import { docstringOf } from "../../languages/python/codebase/definitions.ts";
+import { holdsDoctest } from "../facts/comparable.ts";
 import { importedModule } from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
@@ -29,7 +29,7 @@ function provesNothing(test: PythonTest): boolean {
     !permanentSkip(test) &&
     // A placeholder that fails on purpose is a reminder.
     !bodyNodes(test).some((node) => isTripwire(node) && test.steps.includes(node)) &&
-    !docstringOf(test.definition.node)?.includes(">>>") &&
+    !holdsDoctest(test) &&
     !dependsOnItsName(test) &&
     !setUpOf(test).some((code) => isLocal(code, test) && holdsCheck(code)) &&
     !isDrivenByItsMarks(test)

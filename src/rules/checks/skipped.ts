@@ -1,4 +1,4 @@
-import { missingFromProject, unknownModule } from "../facts/gone.ts";
+import { missingFromProject, missingMethod, undefinedName, unknownModule } from "../facts/gone.ts";
 import { permanentSkip, reasonOf } from "../facts/skips.ts";
 import { overrides } from "../protections.ts";
 import type { Rule } from "../rule.ts";
@@ -33,8 +33,10 @@ export const skipped: Rule = function* (audit) {
 };
 
 function whatIsGone(test: PythonTest, why: string): string | undefined {
-  const missing = missingFromProject(test);
+  const missing = missingFromProject(test) ?? missingMethod(test);
   if (missing) return `${missing.from.path} no longer has \`${missing.name}\``;
-  const module = SAYS_REMOVED.test(why) && unknownModule(test);
+  const name = undefinedName(test);
+ if (name) return `nothing defines \`${name}\`, which it calls`;
+ const module = SAYS_REMOVED.test(why) && unknownModule(test);
   return module ? `the module \`${module}\` is gone` : undefined;
 }

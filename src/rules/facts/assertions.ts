@@ -1,4 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { membersOf } from "../../languages/python/codebase/classes.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { literalTruth } from "../../languages/python/codebase/literals.ts";
 import {
@@ -12,7 +13,7 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import { lineAt } from "../../languages/python/codebase/test-cases.ts";
 import type { PythonTest } from "../suite.ts";
-import { type Code, withHelpers } from "./uses.ts";
+import { type Code, dependenciesOf, isTestCode, usesOf, withHelpers } from "./uses.ts";
 
 const CHECKING_CALL = /^_*(assert|fail$|raises$|warns$|deprecated_call$)/;
 const QUOTE_LENGTH = 80;
@@ -42,6 +43,15 @@ export const checksOf = memoizeWeakly((test: PythonTest): Syntax[] =>
 export const holdsCheck = memoizeWeakly((code: Code): boolean =>
   withHelpers(code).some(({ node }) => descendants(node).some(isCheck)),
 );
+
+/** Whether a helper function, or a method of its class, checks for the test. */
+export function checksThroughHelper({ definition }: PythonTest): boolean {
+  const { owner } = definition.scope;
+  const methods = usesOf(definition).flatMap(({ parts: [name, member = ""] }) =>
+    name === "self" && owner ? (membersOf(owner).get(member) ?? []) : [],
+  );
+  return [...dependenciesOf(definition).filter(isTestCode), ...methods].some(holdsCheck);
+}
 
 /** The expression that a check needs to be true. */
 export function conditionOf(check: Syntax): Syntax | undefined {

@@ -21,8 +21,8 @@ export function textBefore({ text }: Module, offset: number): string {
   return offset === 0 ? "" : text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
 }
 
-/** The comment lines directly above a definition that are indented no deeper than it is. */
-export function commentsAbove({ scope: { module }, node }: Binding): Comment[] {
+/** Every comment line directly above a statement, even a heading that is about more than it. */
+export function commentsAbove(module: Module, node: Span): Comment[] {
   const column = textBefore(module, node.start).length;
   const found: Comment[] = [];
   for (let line = lineAt(module, node.start) - 1; ; line--) {

@@ -1,4 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { docstringOf } from "../../languages/python/codebase/definitions.ts";
 import { outsideName } from "../../languages/python/codebase/names.ts";
 import type { PythonTest } from "../suite.ts";
 import { decoratorMarks, marksNamed } from "./marks.ts";
@@ -14,7 +15,7 @@ export const isComparable = memoizeWeakly(
     !test.case.collectedAs &&
     !test.definition.conditional &&
     test.steps.length > 0 &&
-    !permanentSkip(test) &&
+    !holdsDoctest(test) && !permanentSkip(test) &&
     marksNamed(test, "xfail").length === 0 &&
     !dependsOnItsName(test) &&
     // Any other decorator may register the function, or look things up by its name.
@@ -22,3 +23,8 @@ export const isComparable = memoizeWeakly(
       ({ name, node, scope }) => name !== undefined || PATCH.test(outsideName(scope, node)),
     ),
 );
+
+/** With `--doctest-modules`, the docstring is a test of its own. */
+export function holdsDoctest({ definition }: PythonTest): boolean {
+  return docstringOf(definition.node)?.includes(">>>") ?? false;
+}

@@ -1,5 +1,6 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { doesNothing } from "../../languages/python/codebase/definitions.ts";
+import { isFixture } from "../../languages/python/codebase/classes.ts";
+import { blockOf, doesNothing } from "../../languages/python/codebase/definitions.ts";
 import { scalarKey } from "../../languages/python/codebase/literals.ts";
 import type { Binding, ImportSource, Module } from "../../languages/python/codebase/scope.ts";
 import { ancestors, field, type Syntax } from "../../languages/python/codebase/syntax.ts";
@@ -7,8 +8,8 @@ import { contentHash } from "../../system/hash.ts";
 import { type Code, isTestCode, type Use, usesOf, withHelpers } from "./uses.ts";
 
 /**
- * The node as text that is equal only for code that does the same, whatever its layout, comments,
- * docstrings and quoting. `special` may give the text of any node itself.
+ * The node as text that is equal only for code that does the same, whatever its layout, comments
+ * and quoting. `special` may give the text of any node itself; the empty string leaves it out.
  */
 export function fingerprint(
   node: Syntax,
@@ -25,10 +26,8 @@ export function fingerprint(
       return next.text.toLowerCase().replace(/['"]+$/, "");
     }
     if (next.children.length === 0) return JSON.stringify(next.text.replaceAll("\r\n", "\n"));
-    const children = next.children.filter(
-      (child) => !(next.type === "block" && doesNothing(child)),
-    );
-    return `${next.type}${next.tokens.join()}(${children.map(print).join()})`;
+    
+    return `${next.type}${next.tokens.join()}(${next.children.map(print).filter(Boolean).join()})`;
   };
   return print(node);
 }
@@ -68,8 +67,11 @@ export const digestOf = memoizeWeakly((code: Code): string =>
 const ownDigest = memoizeWeakly((code: Code): string => {
   const { module } = code.scope;
   const outer = new Map(usesOf(code).flatMap((use) => (use.target ? [[use.node, use]] : [])));
+  // Any other function's docstring may be the input of the code under test.
+  const docstring = "kind" in code && isFixture(code) ? blockOf(code.node).children[0] : undefined;
   const print = (node: Syntax) =>
     fingerprint(node, module, (next) => {
+      if (next === docstring && doesNothing(next)) return "";
       const use = outer.get(next);
       return use && `${next.text}<${originOf(use, module)}>`;
     });

@@ -7,7 +7,7 @@ import {
   resolveImport,
   type Target,
 } from "../../languages/python/codebase/names.ts";
-import type { ImportSource, Module } from "../../languages/python/codebase/scope.ts";
+import type { Binding, ImportSource, Module } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
   calledName,
@@ -16,32 +16,58 @@ import {
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
-import { expectedErrorAround } from "./assertions.ts";
-import { STANDARD_LIBRARY } from "./standard-library.ts";
-import { usesOf } from "./uses.ts";
+import { bodyNodes, expectedErrorAround } from "./assertions.ts";
+import { classOf } from "./callees.ts";
+import { effectsOf } from "./setting.ts";
+import { lineageOf } from "../../languages/python/codebase/classes.ts";
+import { isBuiltin, STANDARD_LIBRARY } from "./standard-library.ts";
+import { isTestCode, namesBoundWithin, usesOf } from "./uses.ts";
 
 /** Something that a test needs from the project, and that is not there. */
 export type Missing = { name: string; from: Module };
 
 const DECLARES_DEPENDENCIES =
   /(^|\/)(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[^/]*requirements[^/]*\.(txt|in)|requirements\/[^/]*|environment\.ya?ml)$/;
+const MAKES_ATTRIBUTES = /__getattr|setattr\(|__dict__|metaclass|__new__/;
 const BUILT_LATER = /^_|_pb2(_grpc)?$|^version$/;
 
-/** The first thing that the test imports or takes from one of the project's modules, and is not there. */
-export function missingFromProject(test: PythonTest): Missing | undefined {
-  const isExpected = (node: Syntax) => expectedErrorAround(node, test) !== undefined;
+/**
+ * The first thing that the test imports or takes from one of the project's modules, and is not
+ * there. With `evenIfGuarded`, also what its module only tries to import.
+ */
+export function missingFromProject(test: PythonTest, evenIfGuarded = false): Missing | undefined {
+  const isOptional = (node: Syntax) => expectedErrorAround(node, test) || (!evenIfGuarded && isGuarded(node));
   const mentioned = usesOf(test.definition)
-    .filter(
-      ({ node, bindings }) =>
-        !isExpected(node) &&
-        !isGuarded(node) &&
-        bindings.every((binding) => !isGuarded(binding.node) && !isExpected(binding.node)),
-    )
-    .flatMap(({ node, target }) => (target && !isAssignedTo(node) ? target : []));
+    .filter(({ node, bindings }) => !isAssignedTo(node) && ![node, ...bindings.map((each) => each.node)].some(isOptional))
+    .flatMap(({ target }) => target ?? []);
   const imported = importsIn(test)
-    .filter(({ node }) => !isExpected(node))
+    .filter(({ node }) => !isOptional(node))
     .map(({ source }) => resolveStepwise(test.module, source));
   return [...imported, ...mentioned].map(certainlyMissing).find(Boolean);
+}
+
+/** A method that the test calls on one of the project's classes, whose code never mentions it. */
+export function missingMethod(test: PythonTest): Missing | undefined {
+  for (const call of bodyNodes(test).filter((node) => node.type === "call" && !expectedErrorAround(node, test))) {
+    const [callee] = call.children;
+    const owner = callee?.type === "attribute" && callee.children[0] && classOf(callee.children[0], test);
+    if (!owner || owner.kind !== "class" || isTestCode(owner)) continue;
+    const { classes, outsideBases } = lineageOf(owner);
+    const name = calledName(call);
+    const mayHaveIt = ({ node, scope: { module } }: Binding) =>
+      node.type === "decorated_definition" || module.text.includes(name) || MAKES_ATTRIBUTES.test(module.text);
+    if (outsideBases.length === 0 && !classes.some(mayHaveIt)) return { name, from: owner.scope.module };
+  }
+  return undefined;
+}
+
+/** A name that the test calls, and that nothing defines or imports. */
+export function undefinedName({ definition, module }: PythonTest): string | undefined {
+  if (makesNamesAtRunTime(module)) return undefined;
+  return usesOf(definition)
+    .filter(({ node, target }) => target?.kind === "unbound" && node.field === "function")
+    .map(({ node }) => node.text)
+    .find((name) => !isBuiltin(name) && !namesBoundWithin(definition).has(name));
 }
 
 /** A top-level module that the test imports, which neither the project nor Python has, nor any list of dependencies. */
@@ -58,8 +84,9 @@ export function unknownModule(test: PythonTest): string | undefined {
     );
 }
 
-function importsIn({ definition }: PythonTest): { node: Syntax; source: ImportSource }[] {
-  return descendants(definition.node).flatMap((node) => {
+/** Its own imports, and the `importorskip` calls that it or its module makes. */
+function importsIn({ definition, module }: PythonTest): { node: Syntax; source: ImportSource }[] {
+  return [...descendants(definition.node), ...optionalImports(module)].flatMap((node) => {
     const optional =
       calledName(node) === "importorskip" && stringValue(positionalArguments(node)[0]);
     if (optional) return [{ node, source: { module: optional, level: 0 } }];
@@ -71,6 +98,10 @@ function importsIn({ definition }: PythonTest): { node: Syntax; source: ImportSo
     );
   });
 }
+
+const optionalImports = memoizeWeakly((module: Module): Syntax[] =>
+  effectsOf(module).flatMap(({ node }) => descendants(node)).filter((node) => calledName(node) === "importorskip"),
+);
 
 /** From the top-level package down, so that a lost submodule shows as missing and not as external. */
 export function resolveStepwise(importer: Module, { module, level, member }: ImportSource): Target {

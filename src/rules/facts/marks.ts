@@ -34,7 +34,8 @@ function markOf({ scope, node }: { scope: Scope; node: Syntax }): Mark {
   return { name: /^pytest\.mark\.(\w+)/.exec(name)?.[1] ?? UNITTEST_MARKS[name], node, scope };
 }
 
-const holderMarks = memoizeWeakly(({ module, classes }: Holder): Mark[] => {
+/** The marks that a class or module gives to all of its tests. */
+export const inheritedMarks = memoizeWeakly(({ module, classes }: Holder): Mark[] => {
   const lineage = classes.flatMap((owner) => lineageOf(owner).classes);
   const assigned = [module.scope, ...lineage.map(scopeOf)].flatMap((scope) =>
     (scope.names.get("pytestmark") ?? []).flatMap(({ value, conditional }) =>
@@ -47,9 +48,9 @@ const holderMarks = memoizeWeakly(({ module, classes }: Holder): Mark[] => {
 });
 
 /** The test's own marks, and those of its classes and module. */
-export const marksOf = memoizeWeakly((test: PythonTest): Mark[] => [
+const marksOf = memoizeWeakly((test: PythonTest): Mark[] => [
   ...decoratorMarks(test.definition),
-  ...test.sites.flatMap(({ holder }) => holderMarks(holder)),
+  ...test.sites.flatMap(({ holder }) => inheritedMarks(holder)),
 ]);
 
 export function marksNamed(test: PythonTest, name: string): Mark[] {

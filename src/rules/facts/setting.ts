@@ -127,7 +127,7 @@ export function supportOf(test: PythonTest): Code[] {
 }
 
 const LOOKS_AT_ITSELF =
-  /\brequest\.(?!param\b|config\b|addfinalizer\b|node\.(get_closest_marker|iter_markers|add_marker)\b|cls\.\w+ *=)(node|function|module|cls|instance|path|fspath|keywords|getfixturevalue|fixturenames)\b|\bmetafunc\.(function|definition|cls|module)\b|_testMethod|self\.id\(|\bmethod\.__|self\.__class__|type\(self\)|PYTEST_CURRENT_TEST|inspect\.(stack|currentframe)|_getframe/;
+  /\brequest\.(?!param\b|config\b|addfinalizer\b|node\.(get_closest_marker|iter_markers|add_marker)\b|cls\.\w+ *=)(node|function|module|cls|instance|path|fspath|keywords|getfixturevalue|fixturenames)\b|\bmetafunc\.(function|definition|cls|module)\b|_testMethod|self\.id\(|\bmethod\.__|self\.__class__|type\(self\)|PYTEST_CURRENT_TEST|inspect\.(stack|currentframe)|_getframe|\b(function|obj|item)\.__doc__|getdoc/;
 /** Plugins that keep a file or a record under the test's name. */
 const KEYED_BY_NAME =
   /snapshot|_regression$|golden|cassette|vcr|datadir|benchmark|image_compare|^(mpl|approval)/;

@@ -1,7 +1,7 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { literalTruth, stringValue } from "../../languages/python/codebase/literals.ts";
 import { outsideName } from "../../languages/python/codebase/names.ts";
-import type { Scope } from "../../languages/python/codebase/scope.ts";
+import type { Module, Scope } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
   descendants,
@@ -12,19 +12,28 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
 import { fixturesOf } from "./fixtures.ts";
-import { type Mark, marksNamed, marksOf } from "./marks.ts";
+import { decoratorMarks, inheritedMarks, type Mark, marksNamed } from "./marks.ts";
 import { effectsOf, SETUP_NAME, supportOf } from "./setting.ts";
 import { type Code, withHelpers } from "./uses.ts";
 
 /** The mark or call that skips the test on every machine. */
 export const permanentSkip = memoizeWeakly((test: PythonTest): Syntax | undefined => {
-  const inModule = effectsOf(test.module).map(({ node }) => expressionOf(node));
-  const inBody = expressionOf(test.steps[0]);
+  const ofSites = test.sites.map(({ holder }) => inheritedMarks(holder).find(alwaysSkips)?.node ?? moduleSkip(holder.module));
   return (
-    marksOf(test).find(alwaysSkips)?.node ??
-    [inBody, ...inModule].find((call) => call && isSkipCall(test.scope, call))
+    decoratorMarks(test.definition).find(alwaysSkips)?.node ??
+    leadingSkip(test) ??
+    (ofSites.every(Boolean) ? ofSites[0] : undefined)
   );
 });
+
+const moduleSkip = memoizeWeakly((module: Module): Syntax | undefined =>
+  effectsOf(module).map(({ node }) => expressionOf(node)).find((call) => call && isSkipCall(module.scope, call)),
+);
+
+function leadingSkip({ steps, scope }: PythonTest): Syntax | undefined {
+  const call = expressionOf(steps.find(({ imports }) => !imports));
+  return call && isSkipCall(scope, call) ? call : undefined;
+}
 
 function alwaysSkips({ name, node }: Mark): boolean {
   const [condition] = positionalArguments(node);

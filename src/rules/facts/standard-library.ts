@@ -20,3 +20,18 @@ export const STANDARD_LIBRARY = new Set(
   urllib uu uuid venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc
   zipapp zipfile zipimport zlib zoneinfo`.split(/\s+/),
 );
+
+const BUILTINS = new Set(
+  `BaseException BaseExceptionGroup Ellipsis Exception ExceptionGroup False GeneratorExit
+  KeyboardInterrupt None NotImplemented StopAsyncIteration StopIteration SystemExit True abs
+  aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile
+  complex copyright credits delattr dict dir divmod enumerate eval exec exit filter float format
+  frozenset getattr globals hasattr hash help hex id input int isinstance issubclass iter len
+  license list locals map max memoryview min next object oct open ord pow print property quit
+  range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars
+  zip`.split(/\s+/),
+);
+
+export function isBuiltin(name: string): boolean {
+  return BUILTINS.has(name) || /^_|(Error|Warning)$/.test(name);
+}

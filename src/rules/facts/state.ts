@@ -1,26 +1,18 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { decoratorNames } from "../../languages/python/codebase/classes.ts";
+import { decoratorNames, membersOf } from "../../languages/python/codebase/classes.ts";
 import { isImmutableLiteral } from "../../languages/python/codebase/literals.ts";
-import { type Binding, type Module, writtenBy } from "../../languages/python/codebase/scope.ts";
-import {
-  ancestors,
-  calledName,
-  descendants,
-  opensScope,
-  positionalArguments,
-  rootName,
-  type Syntax,
-} from "../../languages/python/codebase/syntax.ts";
+import type { Binding } from "../../languages/python/codebase/scope.ts";
+import { descendants } from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
 import { fixturesOf } from "./fixtures.ts";
+import { changedNames, isConstant, isEmptyContainer, writesOutside } from "./mutations.ts";
+import { proseOf } from "./prose.ts";
 import { SETUP_NAME, surroundingsOf } from "./setting.ts";
 import { type Code, dependenciesOf, isTestCode, sourceOf, usesOf, withHelpers } from "./uses.ts";
 
-const MUTATOR =
-  /^(append(left)?|extend|insert|add|update|setdefault|pop(item|left)?|remove|discard|clear|sort|reverse|put|chdir|putenv|seed|reload)$/;
-/** Calls whose results tests only read. */
-const MAKES_CONSTANT =
-  /^(\w*Path|resolve|absolute|joinpath|with_\w+|dirname|abspath|realpath|join|format|dedent|[lr]?strip|split(lines)?|encode|decode|read_text|read_bytes|compile|frozenset|tuple|range|str|bytes|int|float|bool|len|sorted|object|Decimal|Fraction|UUID|date|time|datetime|timedelta|timezone|which|getenv|get|param|skipif|parametrize|importorskip|CliRunner|getLogger|TypeVar|namedtuple)$/;
+/** Running the same lines again is how a suite shows that nothing was left behind. */
+const SAYS_ORDER_MATTERS =
+  /leak|isolat|pollut|left.?(over|behind)|order.depend|(previous|earlier|preceding).test|(second|2nd).(run|call|time|use)|(runs?|called) twice|on purpose|deliberate|intentional/i;
 const CACHED = /^functools\.(lru_)?cache$/;
 /** How many calls deep into the code under test to look for state. */
 const PROJECT_DEPTH = 2;
@@ -30,33 +22,41 @@ const PROJECT_DEPTH = 2;
  * matters, and running the same lines twice is not the same as running them once.
  */
 export const sharesState = memoizeWeakly((test: PythonTest): boolean => {
-  const { requested, automatic } = fixturesOf(test);
+  const { requested } = fixturesOf(test);
+  if (SAYS_ORDER_MATTERS.test(proseOf(test.definition))) return true;
   if (requested.some(({ shared, definition }) => shared && !givesConstant(definition))) return true;
-  if (withHelpers(test.definition).some(writesOutside)) return true;
+  if (withHelpers(test.definition).some(writesOutside) || usesClassState(test)) return true;
+  const reset = new Set(resetsOf(test).flatMap(stateReachedBy));
+  return [test, ...requested].flatMap(({ definition }) => stateReachedBy(definition)).some((state) => !reset.has(state));
+});
 
-  const around = test.sites.flatMap(({ holder }) => surroundingsOf(holder));
-  if (readsItsClass(test) && around.some(holdsClassState)) return true;
-  const resets = [
-    ...automatic.filter(({ shared }) => !shared).map(({ definition }) => definition),
-    ...around.filter(
-      (code) => "name" in code && SETUP_NAME.test(code.name) && !/class|module/i.test(code.name),
-    ),
+/** Whether the test, or the code that it calls, changes something that later tests may see. */
+export function leavesTraces({ definition }: PythonTest): boolean {
+  return [...withHelpers(definition), ...projectCodeReachedBy(definition)].some(writesOutside);
+}
+
+/** What runs anew before each test, and so is taken to put back the state that it touches. */
+function resetsOf(test: PythonTest): Code[] {
+  const isPerTest = (code: Code) => "name" in code && SETUP_NAME.test(code.name) && !/class|module/i.test(code.name);
+  return [
+    ...fixturesOf(test).automatic.flatMap(({ shared, definition }) => (shared ? [] : definition)),
+    ...test.sites.flatMap(({ holder }) => surroundingsOf(holder)).filter(isPerTest),
   ];
-  const reset = new Set(resets.flatMap(stateReachedBy));
-  return [test.definition, ...requested.map(({ definition }) => definition)]
-    .flatMap(stateReachedBy)
-    .some((state) => !reset.has(state));
-});
+}
 
-const stateReachedBy = memoizeWeakly((code: Code): Binding[] => {
-  let ring = withHelpers(code).flatMap(dependenciesOf);
-  const state = ring.filter((each) => isWritten(each) || isInstance(each) || isCached(each));
+const stateReachedBy = memoizeWeakly((code: Code): Binding[] => [
+  ...withHelpers(code).flatMap(dependenciesOf).filter((each) => isChanged(each) || isInstance(each) || isCached(each)),
+  ...projectCodeReachedBy(code).filter((each) => isChanged(each) || (isInstance(each) && isOfOwnClass(each))),
+]);
+
+function projectCodeReachedBy(code: Code): Binding[] {
+  const called = (callers: readonly Code[]) => callers.flatMap(dependenciesOf).filter((each) => !isTestCode(each));
+  const reached = new Set(called(withHelpers(code)));
   for (let depth = 0; depth < PROJECT_DEPTH; depth++) {
-    ring = [...new Set(ring.filter((each) => !isTestCode(each)).flatMap(dependenciesOf))];
-    state.push(...ring.filter(isWritten));
+    for (const next of called([...reached])) reached.add(next);
   }
-  return state;
-});
+  return [...reached];
+}
 
 function isCached(binding: Binding): boolean {
   return decoratorNames(binding).some((name) => CACHED.test(name));
@@ -67,87 +67,35 @@ function isInstance({ kind, value }: Binding): boolean {
   return kind === "variable" && (!value || !isConstant(value));
 }
 
-function isConstant(value: Syntax): boolean {
-  if (/^(list|set|dictionary)$/.test(value.type) && value.children.length === 0) return false;
-  if (value.type === "generator_expression") return false;
-  return descendants(value).every(
-    (node) => node.type !== "call" || MAKES_CONSTANT.test(calledName(node)),
-  );
+function isOfOwnClass(variable: Binding): boolean {
+  return variable.value?.type === "call" && dependenciesOf(variable).some(({ kind }) => kind === "class");
 }
+
+const isChanged = memoizeWeakly((binding: Binding): boolean => {
+  const { scope, name, kind } = binding;
+  // Decorators see the value that a name had at their own line.
+  if (isTestCode(binding) && scope.names.get(name)?.slice(1).some((each) => !each.conditional)) return true;
+  if (!scope.owner && changedNames(scope.module).has(name)) return true;
+  if (kind !== "class") return false;
+  const members = [...membersOf(binding).values()].flat();
+  return members.some(({ value }) => isEmptyContainer(value)) || SETS_CLASS_ATTRIBUTE.test(sourceOf(binding));
+});
+
+const SETS_CLASS_ATTRIBUTE = /\b(cls|__class__|type\(self\))\.\w+(\[.*\])? *[-+|]?= /;
 
 function givesConstant(fixture: Binding): boolean {
-  const results = descendants(fixture.node).filter(
-    ({ type }) => type === "return_statement" || type === "yield",
-  );
-  return results.every(({ children: [value] }) => {
-    return !value || isImmutableLiteral(value) || (value.type === "call" && isConstant(value));
-  });
+  return descendants(fixture.node)
+    .filter(({ type }) => type === "return_statement" || type === "yield")
+    .every(({ children: [value] }) => !value || isImmutableLiteral(value) || (value.type === "call" && isConstant(value)));
 }
 
-function isWritten(binding: Binding): boolean {
-  const { scope, name, kind } = binding;
-  if (kind === "class" && /\bcls\.\w+(\[.*\])? *[-+|]?= /.test(sourceOf(binding))) return true;
-  // Decorators see the value that a name had at their own line.
-  const isRebound =
-    isTestCode(binding) &&
-    scope.names
-      .get(name)
-      ?.slice(1)
-      .some((each) => !each.conditional);
-  return isRebound || (!scope.owner && kind !== "function" && writtenNames(scope.module).has(name));
-}
-
-/** The names whose objects the module's code changes. For the code under test, only after import. */
-const writtenNames = memoizeWeakly((module: Module): Set<string> => {
-  const isTest = module.codebase.isTestCode(module.path);
-  const names = new Set<string>();
-  for (const node of descendants(module.root)) {
-    const changed = [...changedBy(node), ...(isTest ? handedOver(node, module) : [])];
-    if (changed.length > 0 && (isTest || ancestors(node).some(opensScope))) {
-      for (const { text } of changed) names.add(text);
-    }
-  }
-  return names;
-});
-
-/** The names through which this very node changes something that it does not own. */
-function changedBy(node: Syntax): Syntax[] {
-  if (node.type === "global_statement") return [...node.children];
-  const written = writtenBy(node).filter(({ type }) => type !== "identifier");
-  if (MUTATOR.test(calledName(node)) && node.children[0]?.type === "attribute")
-    written.push(node.children[0]);
-  if (calledName(node) === "next") written.push(...positionalArguments(node));
-  return written.flatMap((target) => rootName(target) ?? []);
-}
-
-/** The module's containers that go into a call whose result is dropped, so likely to be changed. */
-function handedOver(node: Syntax, module: Module): Syntax[] {
-  if (node.type !== "call" || node.parent?.type !== "expression_statement") return [];
-  return positionalArguments(node).filter(({ text }) =>
-    module.scope.names
-      .get(text)
-      ?.some(({ value }) => /^(list|set|dictionary)/.test(value?.type ?? "")),
+function usesClassState(test: PythonTest): boolean {
+  const readsSelf = usesOf(test.definition).some(({ parts: [name, member] }) => name === "self" && !member?.startsWith("assert"));
+  if (!readsSelf) return false;
+  const { requested, automatic } = fixturesOf(test);
+  const members = test.sites.flatMap(({ holder }) => surroundingsOf(holder)).filter((code): code is Binding => "kind" in code && !!code.scope.owner);
+  return (
+    members.some((member) => isInstance(member) || /^set_?up_?class$/i.test(member.name)) ||
+    [...requested, ...automatic].some(({ shared, definition }) => shared && SETS_CLASS_ATTRIBUTE.test(sourceOf(definition)))
   );
-}
-
-const writesOutside = memoizeWeakly((code: Code): boolean => {
-  const outer = new Set(
-    usesOf(code).flatMap(({ node, bindings, target }) =>
-      target && bindings.length > 0 ? [node] : [],
-    ),
-  );
-  return descendants(code.node).some(
-    (node) => node.type === "global_statement" || changedBy(node).some((name) => outer.has(name)),
-  );
-});
-
-function readsItsClass({ definition }: PythonTest): boolean {
-  return usesOf(definition).some(
-    ({ parts: [name, member] }) => name === "self" && !member?.startsWith("assert"),
-  );
-}
-
-function holdsClassState(code: Code): boolean {
-  if (!("kind" in code) || !code.scope.owner) return false;
-  return isInstance(code) || /^set_?up_?class$/i.test(code.name);
 }

@@ -1,12 +1,12 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { blockOf } from "../../languages/python/codebase/definitions.ts";
+import { blockOf, parametersOf } from "../../languages/python/codebase/definitions.ts";
 import {
   resolveName,
   type Target,
   visibleBindings,
 } from "../../languages/python/codebase/names.ts";
-import { type Binding, type Scope, scopeOf } from "../../languages/python/codebase/scope.ts";
-import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { type Binding, type Scope, scopeOf, unpacked, writtenBy } from "../../languages/python/codebase/scope.ts";
+import { descendants, field, opensScope, type Syntax } from "../../languages/python/codebase/syntax.ts";
 
 /** A definition, or any other statement, with the scope in which it runs. */
 export type Code = Binding | { scope: Scope; node: Syntax };
@@ -37,8 +37,8 @@ export const usesOf = memoizeWeakly((code: Code): Use[] => {
 });
 
 function isNameUse(node: Syntax): boolean {
-  if (node.type !== "identifier" || node.field === "attribute" || node.field === "name")
-    return false;
+  if (node.type !== "identifier" || node.field === "attribute") return false;
+  if (node.field === "name") return node.parent?.type === "named_expression";
   // An annotation's names sit one level further down than the parameter's own.
   return !/^(parameters|typed_parameter)$/.test(node.parent?.type ?? "");
 }
@@ -50,6 +50,16 @@ function partsFrom(name: Syntax): string[] {
   }
   return parts;
 }
+
+/** The names that the code binds at any depth: in comprehensions, lambdas and inner functions too. */
+export const namesBoundWithin = memoizeWeakly(({ node }: Code): Set<string> => {
+  const bound = descendants(node).flatMap((each) => {
+    if (each.type === "for_in_clause") return unpacked(each.children[0]).map(({ text }) => text);
+    if (opensScope(each)) return [field(each, "name")?.text, ...parametersOf(each).map(({ name }) => name)];
+    return each.type === "global_statement" ? [] : writtenBy(each).map(({ text }) => text);
+  });
+  return new Set(bound.flatMap((name) => name || []));
+});
 
 /** The project's definitions that the code mentions. */
 export const dependenciesOf = memoizeWeakly((code: Code): Binding[] => [

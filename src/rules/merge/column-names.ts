@@ -32,7 +32,8 @@ export function nameColumns(test: PythonTest, columns: readonly Column[]): Named
       .filter(isVariable)
       .map(({ text }) => text),
   );
-  const ofPytest = new Set([
+  for (const name of test.scope.names.keys()) inUse.add(name);
+ const ofPytest = new Set([
     ...fixturesOf(test).names,
     ...marksNamed(test, "parametrize").flatMap(columnsOf),
   ]);

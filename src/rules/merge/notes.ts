@@ -1,5 +1,6 @@
 import { docstringOf } from "../../languages/python/codebase/definitions.ts";
-import { type Comment, commentsAbove, commentsWithin } from "../facts/comments.ts";
+import { commentsAbove } from "../../languages/python/extent.ts";
+import { type Comment, commentsWithin } from "../facts/comments.ts";
 import type { PythonTest } from "../suite.ts";
 import type { Members } from "./table.ts";
 
@@ -24,7 +25,7 @@ export function notesOf(members: Members): Notes {
     new Set(members.map(({ definition }) => docstringOf(definition.node))).size === 1;
   return {
     ofRows: members.map(({ definition }) => [
-      ...commentsAbove(definition).map(({ text }) => text),
+      ...commentsAbove(definition.scope.module, definition.node).map(({ text }) => text.trim()),
       ...(keepsDocstring ? [] : asComments(docstringOf(definition.node))),
       ...commentsWithin(definition).flatMap((comment) => (stays(comment) ? [] : comment.text)),
     ]),

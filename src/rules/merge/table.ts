@@ -38,6 +38,7 @@ export const shapeOf = memoizeWeakly((test: PythonTest): { key: string; holes: S
 
 function canBeParameter(node: Syntax, test: PythonTest): boolean {
   if (!isLiteral(node) || node.type === "pair" || node.type === "expression_list") return false;
+  if (node.parent?.type === "expression_statement") return false;
   return !ancestors(node, test.definition.node).some(
     ({ type, field }) =>
       /^(string|concatenated_string|type|case_pattern)$/.test(type) || field === "alias",

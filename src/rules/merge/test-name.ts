@@ -5,7 +5,7 @@ import { calledName } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf } from "../facts/assertions.ts";
 import { isTestCode } from "../facts/uses.ts";
 import type { PythonTest } from "../suite.ts";
-import { calleeOf } from "./callees.ts";
+import { calleeOf } from "../facts/callees.ts";
 import type { Members } from "./table.ts";
 
 const FILLER =

@@ -68,6 +68,11 @@ export function namespaceOf(module: Module): string[] {
   return [...new Set([...modules].flatMap(({ scope }) => [...scope.names.keys()]))];
 }
 
+/** Whether a star import brings names from code that cannot be read. */
+export function hasUnseenNames(module: Module): boolean {
+  return starSources(module).length < module.scope.starImports.length;
+}
+
 export function importedModule(importer: Module, source: ImportSource): Module | undefined {
   const path = importer.codebase.locate(importer.path, source.module, source.level);
   return path === undefined ? undefined : importer.codebase.module(path);

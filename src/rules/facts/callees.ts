@@ -3,7 +3,7 @@ import { statementsOf } from "../../languages/python/codebase/definitions.ts";
 import { assignedValue, resolveExpression } from "../../languages/python/codebase/names.ts";
 import { type Binding, type Scope, scopeOf } from "../../languages/python/codebase/scope.ts";
 import { calledName, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { fixturesOf } from "../facts/fixtures.ts";
+import { fixturesOf } from "./fixtures.ts";
 import type { PythonTest } from "../suite.ts";
 
 /** The project's function or class that a call most likely reaches. Good for naming, not for proofs. */
@@ -23,7 +23,7 @@ function definitionOf(scope: Scope, name: Syntax | undefined): Binding | undefin
 }
 
 /** For `self`, a new instance, or a variable or fixture that holds one. */
-function classOf(instance: Syntax, test: PythonTest): Binding | undefined {
+export function classOf(instance: Syntax, test: PythonTest): Binding | undefined {
   if (instance.text === "self") return test.definition.scope.owner;
   const fixture = fixturesOf(test).requested.find(({ name }) => name === instance.text);
   const result = fixture && statementsOf(fixture.definition.node).at(-1)?.children[0];

@@ -25,7 +25,8 @@ export function givenEvidence(measurements: Measurements | undefined): EvidenceS
 export function measuredEvidence(
   project: Project,
   files: readonly TestFile[],
-  { signal, fresh }: Pick<MeasureOptions, "signal" | "fresh">,
+  signal?: AbortSignal,
+  fresh?: boolean,
 ): EvidenceSource {
   const cases = files.flatMap(({ language, cases }) => (language === "python" ? cases : []));
   const collectedAs = new Map(cases.map(({ id, collectedAs }) => [id, collectedAs ?? [id]]));

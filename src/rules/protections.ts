@@ -18,14 +18,16 @@ export type Protection = {
   allows: "nothing" | "merge" | "proof";
 };
 
-const KEEP_COMMENT = /tests-diet: *keep\b|\b(do not|don't|never) (delete|remove)( this test| me|[.:;!]| *$)/im;
+const KEEP_COMMENT =
+  /tests-diet: *keep\b|\b(do not|don't|never) (delete|remove)( this test| me|[.:;!]| *$)/im;
 const BUG_CITATIONS = [
   /(?<!linear.|logistic.|ridge.)regress|root.cause|(\b|_)bug(fix)?(\b|_)/i,
   /(\b|_)(issue|bug|ticket|gh|pr|bpo|cve)[-_ #:]*\d|[ (\w]#\d+\b/i,
   /\/(issues|pull|browse)\/|show_bug/,
   /\b(?!UTF|SHA|ISO|RFC|PEP|AES|GPT|UCS)[A-Z]{2,}-\d{2,}\b/,
 ];
-const BASE_WITHOUT_TESTS = /^(unittest|django\.test|rest_framework\.test|tornado\.testing|absl\.testing)\./;
+const BASE_WITHOUT_TESTS =
+  /^(unittest|django\.test|rest_framework\.test|tornado\.testing|absl\.testing)\./;
 
 /** The strongest reason not to delete the test. `namedIn` is a file that refers to it. */
 export function protectionOf(test: PythonTest, namedIn?: ProjectPath): Protection | undefined {
@@ -34,11 +36,14 @@ export function protectionOf(test: PythonTest, namedIn?: ProjectPath): Protectio
   if (isSmokeTest(test)) {
     return { reason: "it is a smoke test, which fails if what it runs raises", allows: "merge" };
   }
-  return probesBoundary(test) ? { reason: "it tries a boundary value", allows: "proof" } : undefined;
+  return probesBoundary(test)
+    ? { reason: "it tries a boundary value", allows: "proof" }
+    : undefined;
 }
 
 function firmReason(test: PythonTest, namedIn?: ProjectPath): string | undefined {
-  if (overrides(test.definition)) return "it may override another test, which would run in its place";
+  if (overrides(test.definition))
+    return "it may override another test, which would run in its place";
   if (test.case.collectedAs) return "other classes or modules inherit or import it";
   if (namedIn) return `${namedIn} refers to it by name`;
   if (citesBug(test)) return "it is a regression test for a bug that it cites";
@@ -61,12 +66,19 @@ export function overrides({ name, scope }: Binding): boolean {
 }
 
 function isSmokeTest(test: PythonTest): boolean {
-  return !holdsCheck(test.definition) && !checksThroughHelper(test) && !isSelfContained(test) && !permanentSkip(test);
+  return (
+    !holdsCheck(test.definition) &&
+    !checksThroughHelper(test) &&
+    !isSelfContained(test) &&
+    !permanentSkip(test)
+  );
 }
 
 export function citesBug({ definition, module }: PythonTest): boolean {
   // A table's text is data, and a skip's reason says why the test is off.
-  const marks = decoratorMarks(definition).filter(({ name }) => name !== "parametrize" && name !== "skip");
+  const marks = decoratorMarks(definition).filter(
+    ({ name }) => name !== "parametrize" && name !== "skip",
+  );
   const words = [module.path, ...marks.map(sourceOf), proseOf(definition)].join("\n");
   return BUG_CITATIONS.some((citation) => citation.test(words));
 }

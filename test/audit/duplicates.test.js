@@ -74,8 +74,12 @@ test.for(
       "n = fee(9)\n    assert Cart() != n",
       "assert Cart() != fee(9)",
     ),
-    "an inner function's docstring": pair(...["A", "B"].map((doc) => `def f():\n        "${doc}"\n    assert slug(f.__doc__)`)),
-    "which walrus they read": pair(...["a", "b"].map((name) => `print(a := fee(1), b := fee(900))\n    assert ${name} > 2`)),
+    "an inner function's docstring": pair(
+      ...["A", "B"].map((doc) => `def f():\n        "${doc}"\n    assert slug(f.__doc__)`),
+    ),
+    "which walrus they read": pair(
+      ...["a", "b"].map((name) => `print(a := fee(1), b := fee(900))\n    assert ${name} > 2`),
+    ),
     marks: `@pytest.mark.filterwarnings("error")\n${TWINS()}`,
     "a constant's value": inTwoFiles("N = 9", "N = 10", "assert fee(N) == 3"),
     "a constant behind a helper": inTwoFiles(
@@ -159,8 +163,14 @@ test.for(
       fixture("return Cart()", 'scope="module"') + TWINS(USES_CART, "cart"),
     "the environment": `import os\n${TWINS('os.environ["X"] = "1"\n    assert fee(1) == 3')}`,
     "a class's object": `class TestCart:\n    cart = Cart()\n${TWINS("self.cart.add(1)\n    assert self.cart.items", "self").replace(/^(?=.)/gm, "    ")}`,
-    "nothing that shows, but say that they look for a leak": pair(CHECK, `# Nothing may leak from the test above.\n    ${CHECK}`),
-    "a registry in the code under test": { "hooks.py": "class Hooks: ...\nHOOKS = Hooks()\ndef hook(n):\n    return HOOKS.register(n)\n", "tests/test_hooks.py": `from hooks import hook\n${TWINS("assert hook(2)")}` },
+    "nothing that shows, but say that they look for a leak": pair(
+      CHECK,
+      `# Nothing may leak from the test above.\n    ${CHECK}`,
+    ),
+    "a registry in the code under test": {
+      "hooks.py": "class Hooks: ...\nHOOKS = Hooks()\ndef hook(n):\n    return HOOKS.register(n)\n",
+      "tests/test_hooks.py": `from hooks import hook\n${TWINS("assert hook(2)")}`,
+    },
     "the process with a test between them that changes it": `import os\n${TWINS().replace("def test_b", 'def test_set():\n    os.environ["X"] = "1"\n    assert fee(1)\ndef test_b')}`,
     "a cache in the code under test": {
       "memo.py": "SEEN = {}\ndef twice(n):\n    return SEEN.setdefault(n, n * 2)\n",

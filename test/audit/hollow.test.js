@@ -63,10 +63,23 @@ test.for([
     "code-gone",
     skipped("pigeons were removed", "import pigeons\nassert pigeons.fee(1)"),
   ],
-  ["is skipped and calls a method that is gone", "code-gone", skipped("see #88", "cart = Cart()\nassert cart.peek()")],
-  ["is skipped and calls a function whose import is gone", "code-gone", skipped("old", "assert pigeon_fee(1)")],
-  ["tries a function of its own", "tests-literals", it("def double(n):\n    return n * 2\nassert double(2) == 4")],
-  ["skips itself and imports a name that is gone",
+  [
+    "is skipped and calls a method that is gone",
+    "code-gone",
+    skipped("see #88", "cart = Cart()\nassert cart.peek()"),
+  ],
+  [
+    "is skipped and calls a function whose import is gone",
+    "code-gone",
+    skipped("old", "assert pigeon_fee(1)"),
+  ],
+  [
+    "tries a function of its own",
+    "tests-literals",
+    it("def double(n):\n    return n * 2\nassert double(2) == 4"),
+  ],
+  [
+    "skips itself and imports a name that is gone",
     "code-gone",
     it('pytest.skip("old")\nfrom shop import pigeon_fee'),
   ],
@@ -93,9 +106,12 @@ test.for(
     "has its work done by a plugin's fixture": it("pass", "db"),
     "alone runs its class's set-up":
       "class TestBuild:\n    def setup_method(self):\n        Cart()\n    def test_it(self):\n        pass\n",
-    "has its work done by its class's table": '@pytest.mark.parametrize("n", [fee(9)])\nclass TestFee:\n    def test_it(self, n):\n        assert n == 3\n',
-    "has its work done by a custom assertion": "import unittest\nclass Fees(unittest.TestCase):\n    def assertLight(self, g):\n        assert fee(g) == 3\n    def test_it(self):\n        self.assertLight(9)\n",
-    "may switch off a test of another package": "import kit\nclass TestKit(kit.ContractTestCase):\n    def test_it(self):\n        pass\n",
+    "has its work done by its class's table":
+      '@pytest.mark.parametrize("n", [fee(9)])\nclass TestFee:\n    def test_it(self, n):\n        assert n == 3\n',
+    "has its work done by a custom assertion":
+      "import unittest\nclass Fees(unittest.TestCase):\n    def assertLight(self, g):\n        assert fee(g) == 3\n    def test_it(self):\n        self.assertLight(9)\n",
+    "may switch off a test of another package":
+      "import kit\nclass TestKit(kit.ContractTestCase):\n    def test_it(self):\n        pass\n",
     "holds a doctest": it('""">>> fee(9)\n3\n"""'),
     "checks the interpreter": `import sys\n${it("assert sys.version_info >= (3, 10)")}`,
     "fails on purpose": it('assert False, "write me"'),

@@ -10,7 +10,7 @@ import { nameFor, type PythonTest } from "../suite.ts";
 /** Tests that run the same code under the same bindings, fixtures and marks. One of them stays. */
 export const duplicate: Rule = function* (audit) {
   const stretchOf = stretches(audit.tests);
- const candidates = audit.tests.filter((test) => audit.stays(test) && isComparable(test));
+  const candidates = audit.tests.filter((test) => audit.stays(test) && isComparable(test));
   for (const twins of groupBy(candidates, (test) => frameOf(test) + bodyKey(test)).values()) {
     if (twins.length === 1 || twins.some(sharesState)) continue;
     const coveredBy = twins.find((test) => !audit.mayDelete(test)) ?? twins[0];
@@ -30,7 +30,9 @@ function stretches(tests: readonly PythonTest[]): (test: PythonTest) => number |
   const byModule = groupBy(tests, ({ module }) => module);
   const numbered = memoize((module: Module) => {
     let stretch = 0;
-    return new Map(byModule.get(module)?.map((test) => [test, leavesTraces(test) ? ++stretch : stretch]));
+    return new Map(
+      byModule.get(module)?.map((test) => [test, leavesTraces(test) ? ++stretch : stretch]),
+    );
   });
   return (test) => numbered(test.module).get(test);
 }

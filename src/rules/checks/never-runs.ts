@@ -11,8 +11,8 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import {
   checksOf,
-  expectedErrorAround,
   checksThroughHelper,
+  expectedErrorAround,
   isTripwire,
   lineOf,
   quote,

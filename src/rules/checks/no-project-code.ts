@@ -1,9 +1,9 @@
 import { groupBy } from "../../domain/collections.ts";
-import { holdsDoctest } from "../facts/comparable.ts";
 import { importedModule } from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, holdsCheck, isTripwire } from "../facts/assertions.ts";
+import { holdsDoctest } from "../facts/comparable.ts";
 import { fixturesOf } from "../facts/fixtures.ts";
 import { isSelfContained, usesMocks } from "../facts/self-contained.ts";
 import { dependsOnItsName, effectsOf, SETUP_NAME, supportOf } from "../facts/setting.ts";

@@ -36,7 +36,7 @@ function whatIsGone(test: PythonTest, why: string): string | undefined {
   const missing = missingFromProject(test) ?? missingMethod(test);
   if (missing) return `${missing.from.path} no longer has \`${missing.name}\``;
   const name = undefinedName(test);
- if (name) return `nothing defines \`${name}\`, which it calls`;
- const module = SAYS_REMOVED.test(why) && unknownModule(test);
+  if (name) return `nothing defines \`${name}\`, which it calls`;
+  const module = SAYS_REMOVED.test(why) && unknownModule(test);
   return module ? `the module \`${module}\` is gone` : undefined;
 }

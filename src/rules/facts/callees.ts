@@ -3,8 +3,8 @@ import { statementsOf } from "../../languages/python/codebase/definitions.ts";
 import { assignedValue, resolveExpression } from "../../languages/python/codebase/names.ts";
 import { type Binding, type Scope, scopeOf } from "../../languages/python/codebase/scope.ts";
 import { calledName, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { fixturesOf } from "./fixtures.ts";
 import type { PythonTest } from "../suite.ts";
+import { fixturesOf } from "./fixtures.ts";
 
 /** The project's function or class that a call most likely reaches. Good for naming, not for proofs. */
 export function calleeOf(call: Syntax, test: PythonTest): Binding | undefined {

@@ -15,7 +15,8 @@ export const isComparable = memoizeWeakly(
     !test.case.collectedAs &&
     !test.definition.conditional &&
     test.steps.length > 0 &&
-    !holdsDoctest(test) && !permanentSkip(test) &&
+    !holdsDoctest(test) &&
+    !permanentSkip(test) &&
     marksNamed(test, "xfail").length === 0 &&
     !dependsOnItsName(test) &&
     // Any other decorator may register the function, or look things up by its name.

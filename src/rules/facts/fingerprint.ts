@@ -26,7 +26,7 @@ export function fingerprint(
       return next.text.toLowerCase().replace(/['"]+$/, "");
     }
     if (next.children.length === 0) return JSON.stringify(next.text.replaceAll("\r\n", "\n"));
-    
+
     return `${next.type}${next.tokens.join()}(${next.children.map(print).filter(Boolean).join()})`;
   };
   return print(node);

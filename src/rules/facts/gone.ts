@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { lineageOf } from "../../languages/python/codebase/classes.ts";
 import type { Codebase } from "../../languages/python/codebase/codebase.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import {
@@ -19,7 +20,6 @@ import type { PythonTest } from "../suite.ts";
 import { bodyNodes, expectedErrorAround } from "./assertions.ts";
 import { classOf } from "./callees.ts";
 import { effectsOf } from "./setting.ts";
-import { lineageOf } from "../../languages/python/codebase/classes.ts";
 import { isBuiltin, STANDARD_LIBRARY } from "./standard-library.ts";
 import { isTestCode, namesBoundWithin, usesOf } from "./uses.ts";
 
@@ -36,9 +36,13 @@ const BUILT_LATER = /^_|_pb2(_grpc)?$|^version$/;
  * there. With `evenIfGuarded`, also what its module only tries to import.
  */
 export function missingFromProject(test: PythonTest, evenIfGuarded = false): Missing | undefined {
-  const isOptional = (node: Syntax) => expectedErrorAround(node, test) || (!evenIfGuarded && isGuarded(node));
+  const isOptional = (node: Syntax) =>
+    expectedErrorAround(node, test) || (!evenIfGuarded && isGuarded(node));
   const mentioned = usesOf(test.definition)
-    .filter(({ node, bindings }) => !isAssignedTo(node) && ![node, ...bindings.map((each) => each.node)].some(isOptional))
+    .filter(
+      ({ node, bindings }) =>
+        !isAssignedTo(node) && ![node, ...bindings.map((each) => each.node)].some(isOptional),
+    )
     .flatMap(({ target }) => target ?? []);
   const imported = importsIn(test)
     .filter(({ node }) => !isOptional(node))
@@ -48,15 +52,21 @@ export function missingFromProject(test: PythonTest, evenIfGuarded = false): Mis
 
 /** A method that the test calls on one of the project's classes, whose code never mentions it. */
 export function missingMethod(test: PythonTest): Missing | undefined {
-  for (const call of bodyNodes(test).filter((node) => node.type === "call" && !expectedErrorAround(node, test))) {
+  for (const call of bodyNodes(test).filter(
+    (node) => node.type === "call" && !expectedErrorAround(node, test),
+  )) {
     const [callee] = call.children;
-    const owner = callee?.type === "attribute" && callee.children[0] && classOf(callee.children[0], test);
-    if (!owner || owner.kind !== "class" || isTestCode(owner)) continue;
+    const receiver = callee?.type === "attribute" ? callee.children[0] : undefined;
+    const owner = receiver && classOf(receiver, test);
+    if (owner?.kind !== "class" || isTestCode(owner)) continue;
     const { classes, outsideBases } = lineageOf(owner);
     const name = calledName(call);
     const mayHaveIt = ({ node, scope: { module } }: Binding) =>
-      node.type === "decorated_definition" || module.text.includes(name) || MAKES_ATTRIBUTES.test(module.text);
-    if (outsideBases.length === 0 && !classes.some(mayHaveIt)) return { name, from: owner.scope.module };
+      node.type === "decorated_definition" ||
+      module.text.includes(name) ||
+      MAKES_ATTRIBUTES.test(module.text);
+    if (outsideBases.length === 0 && !classes.some(mayHaveIt))
+      return { name, from: owner.scope.module };
   }
   return undefined;
 }
@@ -100,7 +110,9 @@ function importsIn({ definition, module }: PythonTest): { node: Syntax; source: 
 }
 
 const optionalImports = memoizeWeakly((module: Module): Syntax[] =>
-  effectsOf(module).flatMap(({ node }) => descendants(node)).filter((node) => calledName(node) === "importorskip"),
+  effectsOf(module)
+    .flatMap(({ node }) => descendants(node))
+    .filter((node) => calledName(node) === "importorskip"),
 );
 
 /** From the top-level package down, so that a lost submodule shows as missing and not as external. */

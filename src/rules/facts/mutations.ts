@@ -1,6 +1,14 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { type Module, writtenBy } from "../../languages/python/codebase/scope.ts";
-import { ancestors, calledName, descendants, opensScope, positionalArguments, rootName, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  ancestors,
+  calledName,
+  descendants,
+  opensScope,
+  positionalArguments,
+  rootName,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import { type Code, usesOf } from "./uses.ts";
 
 const MUTATOR =
@@ -13,7 +21,9 @@ const CONTAINER = /^(list|set|dictionary)$/;
 /** Whether a value is data to be read, as opposed to an object or an empty container to be used up or filled. */
 export function isConstant(value: Syntax): boolean {
   if (isEmptyContainer(value) || value.type === "generator_expression") return false;
-  return descendants(value).every((node) => node.type !== "call" || MAKES_CONSTANT.test(calledName(node)));
+  return descendants(value).every(
+    (node) => node.type !== "call" || MAKES_CONSTANT.test(calledName(node)),
+  );
 }
 
 export function isEmptyContainer(value: Syntax | undefined): boolean {
@@ -52,8 +62,13 @@ function handedOver(node: Syntax, module: Module): Syntax[] {
 export const writesOutside = memoizeWeakly((code: Code): boolean => {
   // `shop.add(1, 2)` calls a module's function, and adds nothing to the module.
   const outer = usesOf(code).filter(
-    ({ bindings, target }) => target && bindings.length > 0 && !(target.kind === "defined" && target.bindings[0]?.kind === "function"),
+    ({ bindings, target }) =>
+      target &&
+      bindings.length > 0 &&
+      !(target.kind === "defined" && target.bindings[0]?.kind === "function"),
   );
   const names = new Set(outer.map(({ node }) => node));
-  return descendants(code.node).some((node) => node.type === "global_statement" || changedBy(node).some((name) => names.has(name)));
+  return descendants(code.node).some(
+    (node) => node.type === "global_statement" || changedBy(node).some((name) => names.has(name)),
+  );
 });

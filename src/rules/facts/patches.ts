@@ -1,7 +1,13 @@
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import { ancestors, dottedName, positionalArguments, rootName, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  ancestors,
+  dottedName,
+  positionalArguments,
+  rootName,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import type { Use } from "./uses.ts";
 
 export type Patch = {
@@ -29,7 +35,8 @@ export function patchOf(call: Syntax): Patch | undefined {
     target: written ?? [...(dottedName(first) ?? []), stringValue(second)].join("."),
     owner: rootName(first),
     block,
-    takesEffect: !!block || call.parent?.type === "decorator" || /^(mocker|monkeypatch)\./.test(name),
+    takesEffect:
+      !!block || call.parent?.type === "decorator" || /^(mocker|monkeypatch)\./.test(name),
   };
 }
 

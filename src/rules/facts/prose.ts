@@ -10,7 +10,9 @@ export const proseOf = memoizeWeakly((definition: Binding): string => {
   // A class's other comments are about its members.
   const within =
     kind === "class"
-      ? commentsBetween(scope.module, { start: node.start, end: firstMember.start }).filter(({ ownsLine }) => !ownsLine)
+      ? commentsBetween(scope.module, { start: node.start, end: firstMember.start }).filter(
+          ({ ownsLine }) => !ownsLine,
+        )
       : commentsWithin(definition);
   const comments = [...commentsAbove(scope.module, node), ...within].map(({ text }) => text);
   return [name, docstringOf(node), ...comments, scope.owner && proseOf(scope.owner)].join("\n");

@@ -2,7 +2,11 @@ import { memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
 import { hasUnseenNames } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import { calledName, descendants, keywordArgument } from "../../languages/python/codebase/syntax.ts";
+import {
+  calledName,
+  descendants,
+  keywordArgument,
+} from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
 import { holdsCheck } from "./assertions.ts";
 import { fixturesOf, parameterNames, requestsOf } from "./fixtures.ts";
@@ -25,11 +29,18 @@ const INERT_FIXTURE_USE = /^(mocker\.(\w*Mock|patch(\.object)?|call|ANY)|monkeyp
 export const isSelfContained = memoizeWeakly((test: PythonTest): boolean => {
   const { requested } = fixturesOf(test);
   const own = new Set(requested.map(({ name }) => name));
-  const names = [...requestsOf(test), ...requested.flatMap(({ definition }) => parameterNames(definition))];
+  const names = [
+    ...requestsOf(test),
+    ...requested.flatMap(({ definition }) => parameterNames(definition)),
+  ];
   return (
     names.every((name) => own.has(name) || INERT_FIXTURE.test(name)) &&
-    test.sites.flatMap(({ holder }) => inheritedMarks(holder)).every(({ name }) => name && name !== "parametrize") &&
-    requested.every(({ shared, definition }) => !shared && isInert(definition) && !holdsCheck(definition)) &&
+    test.sites
+      .flatMap(({ holder }) => inheritedMarks(holder))
+      .every(({ name }) => name && name !== "parametrize") &&
+    requested.every(
+      ({ shared, definition }) => !shared && isInert(definition) && !holdsCheck(definition),
+    ) &&
     isInert(test.definition)
   );
 });
@@ -45,8 +56,13 @@ const isInert = memoizeWeakly((definition: Binding): boolean => {
   const patches = nodes.flatMap((node) => patchOf(node) ?? []);
   return (
     usesOf(definition).every((use) => isInertUse(use, definition, patches)) &&
-    nodes.every(({ type, imports = [] }) => type !== "global_statement" && imports.every(({ module }) => INERT_MODULE.test(module))) &&
-    patches.every((patch) => !keywordArgument(patch.call, "autospec") && isCalledInto(patch, definition))
+    nodes.every(
+      ({ type, imports = [] }) =>
+        type !== "global_statement" && imports.every(({ module }) => INERT_MODULE.test(module)),
+    ) &&
+    patches.every(
+      (patch) => !keywordArgument(patch.call, "autospec") && isCalledInto(patch, definition),
+    )
   );
 });
 

@@ -18,7 +18,9 @@ import { type Code, withHelpers } from "./uses.ts";
 
 /** The mark or call that skips the test on every machine. */
 export const permanentSkip = memoizeWeakly((test: PythonTest): Syntax | undefined => {
-  const ofSites = test.sites.map(({ holder }) => inheritedMarks(holder).find(alwaysSkips)?.node ?? moduleSkip(holder.module));
+  const ofSites = test.sites.map(
+    ({ holder }) => inheritedMarks(holder).find(alwaysSkips)?.node ?? moduleSkip(holder.module),
+  );
   return (
     decoratorMarks(test.definition).find(alwaysSkips)?.node ??
     leadingSkip(test) ??
@@ -27,7 +29,9 @@ export const permanentSkip = memoizeWeakly((test: PythonTest): Syntax | undefine
 });
 
 const moduleSkip = memoizeWeakly((module: Module): Syntax | undefined =>
-  effectsOf(module).map(({ node }) => expressionOf(node)).find((call) => call && isSkipCall(module.scope, call)),
+  effectsOf(module)
+    .map(({ node }) => expressionOf(node))
+    .find((call) => call && isSkipCall(module.scope, call)),
 );
 
 function leadingSkip({ steps, scope }: PythonTest): Syntax | undefined {

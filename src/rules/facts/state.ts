@@ -27,7 +27,9 @@ export const sharesState = memoizeWeakly((test: PythonTest): boolean => {
   if (requested.some(({ shared, definition }) => shared && !givesConstant(definition))) return true;
   if (withHelpers(test.definition).some(writesOutside) || usesClassState(test)) return true;
   const reset = new Set(resetsOf(test).flatMap(stateReachedBy));
-  return [test, ...requested].flatMap(({ definition }) => stateReachedBy(definition)).some((state) => !reset.has(state));
+  return [test, ...requested]
+    .flatMap(({ definition }) => stateReachedBy(definition))
+    .some((state) => !reset.has(state));
 });
 
 /** Whether the test, or the code that it calls, changes something that later tests may see. */
@@ -37,7 +39,8 @@ export function leavesTraces({ definition }: PythonTest): boolean {
 
 /** What runs anew before each test, and so is taken to put back the state that it touches. */
 function resetsOf(test: PythonTest): Code[] {
-  const isPerTest = (code: Code) => "name" in code && SETUP_NAME.test(code.name) && !/class|module/i.test(code.name);
+  const isPerTest = (code: Code) =>
+    "name" in code && SETUP_NAME.test(code.name) && !/class|module/i.test(code.name);
   return [
     ...fixturesOf(test).automatic.flatMap(({ shared, definition }) => (shared ? [] : definition)),
     ...test.sites.flatMap(({ holder }) => surroundingsOf(holder)).filter(isPerTest),
@@ -45,12 +48,17 @@ function resetsOf(test: PythonTest): Code[] {
 }
 
 const stateReachedBy = memoizeWeakly((code: Code): Binding[] => [
-  ...withHelpers(code).flatMap(dependenciesOf).filter((each) => isChanged(each) || isInstance(each) || isCached(each)),
-  ...projectCodeReachedBy(code).filter((each) => isChanged(each) || (isInstance(each) && isOfOwnClass(each))),
+  ...withHelpers(code)
+    .flatMap(dependenciesOf)
+    .filter((each) => isChanged(each) || isInstance(each) || isCached(each)),
+  ...projectCodeReachedBy(code).filter(
+    (each) => isChanged(each) || (isInstance(each) && isOfOwnClass(each)),
+  ),
 ]);
 
 function projectCodeReachedBy(code: Code): Binding[] {
-  const called = (callers: readonly Code[]) => callers.flatMap(dependenciesOf).filter((each) => !isTestCode(each));
+  const called = (callers: readonly Code[]) =>
+    callers.flatMap(dependenciesOf).filter((each) => !isTestCode(each));
   const reached = new Set(called(withHelpers(code)));
   for (let depth = 0; depth < PROJECT_DEPTH; depth++) {
     for (const next of called([...reached])) reached.add(next);
@@ -68,17 +76,29 @@ function isInstance({ kind, value }: Binding): boolean {
 }
 
 function isOfOwnClass(variable: Binding): boolean {
-  return variable.value?.type === "call" && dependenciesOf(variable).some(({ kind }) => kind === "class");
+  return (
+    variable.value?.type === "call" && dependenciesOf(variable).some(({ kind }) => kind === "class")
+  );
 }
 
 const isChanged = memoizeWeakly((binding: Binding): boolean => {
   const { scope, name, kind } = binding;
   // Decorators see the value that a name had at their own line.
-  if (isTestCode(binding) && scope.names.get(name)?.slice(1).some((each) => !each.conditional)) return true;
+  if (
+    isTestCode(binding) &&
+    scope.names
+      .get(name)
+      ?.slice(1)
+      .some((each) => !each.conditional)
+  )
+    return true;
   if (!scope.owner && changedNames(scope.module).has(name)) return true;
   if (kind !== "class") return false;
   const members = [...membersOf(binding).values()].flat();
-  return members.some(({ value }) => isEmptyContainer(value)) || SETS_CLASS_ATTRIBUTE.test(sourceOf(binding));
+  return (
+    members.some(({ value }) => isEmptyContainer(value)) ||
+    SETS_CLASS_ATTRIBUTE.test(sourceOf(binding))
+  );
 });
 
 const SETS_CLASS_ATTRIBUTE = /\b(cls|__class__|type\(self\))\.\w+(\[.*\])? *[-+|]?= /;
@@ -86,16 +106,25 @@ const SETS_CLASS_ATTRIBUTE = /\b(cls|__class__|type\(self\))\.\w+(\[.*\])? *[-+|
 function givesConstant(fixture: Binding): boolean {
   return descendants(fixture.node)
     .filter(({ type }) => type === "return_statement" || type === "yield")
-    .every(({ children: [value] }) => !value || isImmutableLiteral(value) || (value.type === "call" && isConstant(value)));
+    .every(
+      ({ children: [value] }) =>
+        !value || isImmutableLiteral(value) || (value.type === "call" && isConstant(value)),
+    );
 }
 
 function usesClassState(test: PythonTest): boolean {
-  const readsSelf = usesOf(test.definition).some(({ parts: [name, member] }) => name === "self" && !member?.startsWith("assert"));
+  const readsSelf = usesOf(test.definition).some(
+    ({ parts: [name, member] }) => name === "self" && !member?.startsWith("assert"),
+  );
   if (!readsSelf) return false;
   const { requested, automatic } = fixturesOf(test);
-  const members = test.sites.flatMap(({ holder }) => surroundingsOf(holder)).filter((code): code is Binding => "kind" in code && !!code.scope.owner);
+  const members = test.sites
+    .flatMap(({ holder }) => surroundingsOf(holder))
+    .filter((code): code is Binding => "kind" in code && !!code.scope.owner);
   return (
     members.some((member) => isInstance(member) || /^set_?up_?class$/i.test(member.name)) ||
-    [...requested, ...automatic].some(({ shared, definition }) => shared && SETS_CLASS_ATTRIBUTE.test(sourceOf(definition)))
+    [...requested, ...automatic].some(
+      ({ shared, definition }) => shared && SETS_CLASS_ATTRIBUTE.test(sourceOf(definition)),
+    )
   );
 }

@@ -83,7 +83,9 @@ const renameableNames = memoizeWeakly(({ definition, scope, module }: PythonTest
 
 function observesNames({ type, text, tokens }: Syntax): boolean {
   if (type === "identifier") return /^(locals|vars|eval|exec)$/.test(text);
-  return /^(match|nonlocal)_statement$/.test(type) || (type === "interpolation" && tokens.includes("="));
+  return (
+    /^(match|nonlocal)_statement$/.test(type) || (type === "interpolation" && tokens.includes("="))
+  );
 }
 
 /** All that bears on a test but its body. */

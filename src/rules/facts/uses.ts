@@ -5,8 +5,19 @@ import {
   type Target,
   visibleBindings,
 } from "../../languages/python/codebase/names.ts";
-import { type Binding, type Scope, scopeOf, unpacked, writtenBy } from "../../languages/python/codebase/scope.ts";
-import { descendants, field, opensScope, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  type Binding,
+  type Scope,
+  scopeOf,
+  unpacked,
+  writtenBy,
+} from "../../languages/python/codebase/scope.ts";
+import {
+  descendants,
+  field,
+  opensScope,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 
 /** A definition, or any other statement, with the scope in which it runs. */
 export type Code = Binding | { scope: Scope; node: Syntax };
@@ -55,7 +66,8 @@ function partsFrom(name: Syntax): string[] {
 export const namesBoundWithin = memoizeWeakly(({ node }: Code): Set<string> => {
   const bound = descendants(node).flatMap((each) => {
     if (each.type === "for_in_clause") return unpacked(each.children[0]).map(({ text }) => text);
-    if (opensScope(each)) return [field(each, "name")?.text, ...parametersOf(each).map(({ name }) => name)];
+    if (opensScope(each))
+      return [field(each, "name")?.text, ...parametersOf(each).map(({ name }) => name)];
     return each.type === "global_statement" ? [] : writtenBy(each).map(({ text }) => text);
   });
   return new Set(bound.flatMap((name) => name || []));

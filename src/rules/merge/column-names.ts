@@ -33,7 +33,7 @@ export function nameColumns(test: PythonTest, columns: readonly Column[]): Named
       .map(({ text }) => text),
   );
   for (const name of test.scope.names.keys()) inUse.add(name);
- const ofPytest = new Set([
+  const ofPytest = new Set([
     ...fixturesOf(test).names,
     ...marksNamed(test, "parametrize").flatMap(columnsOf),
   ]);

@@ -7,8 +7,8 @@ import {
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import type { PythonTest } from "../suite.ts";
 import { calleeOf } from "../facts/callees.ts";
+import type { PythonTest } from "../suite.ts";
 
 /** For calls outside the project that tests often vary. */
 const ARGUMENT_NAMES = new Map([

@@ -3,9 +3,9 @@ import { membersOf } from "../../languages/python/codebase/classes.ts";
 import { visibleBindings } from "../../languages/python/codebase/names.ts";
 import { calledName } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf } from "../facts/assertions.ts";
+import { calleeOf } from "../facts/callees.ts";
 import { isTestCode } from "../facts/uses.ts";
 import type { PythonTest } from "../suite.ts";
-import { calleeOf } from "../facts/callees.ts";
 import type { Members } from "./table.ts";
 
 const FILLER =

@@ -1,0 +1,78 @@
+import { execSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { digestOf } from "../../src/pytest/digest.ts";
+import { renderTestMarkdown } from "../../src/report/test-markdown.ts";
+import { renderTestText } from "../../src/report/test-text.ts";
+import { createRepo } from "../support/repo.js";
+import { passing } from "../support/test-report.js";
+
+function reportOf(failures) {
+  const results = failures.map(({ id, message, line }) => ({
+    id,
+    outcome: "failed",
+    seconds: 0,
+    failure: { phase: "call", message, trace: "", location: { path: "lib.py", line } },
+  }));
+  const run = { verdict: "failed", results, collectionErrors: [], seconds: 1 };
+  const selection = { kind: "all", basis: "request", reason: "" };
+  return { version: 1, selection, run, digest: digestOf(run, ["pytest"]) };
+}
+
+const fiveHundred = (failureOf) =>
+  Array.from({ length: 500 }, (_, n) => ({
+    id: `tests/test_a.py::test_${n}[${"long".repeat(100)}]`,
+    ...failureOf(n),
+  }));
+
+test("a failure shows its assertion, its place and a command that repeats it", async (t) => {
+  const repo = createRepo(t, {
+    "tests/test_a.py": `import pytest
+@pytest.mark.parametrize("word", ["fine", "it's $HOME"])
+def test_word(word):
+    assert len(word) == 4
+`,
+  });
+
+  const { stdout } = await repo.cli("test", "--all");
+
+  expect(stdout).toContain("FAILED tests/test_a.py::test_word[it's $HOME]\n  assert 10 == 4\n");
+  expect(stdout).toContain("at tests/test_a.py:4: assert len(word) == 4");
+  const command = /^ {2}\$ (.*)/m.exec(stdout)[1];
+  const options = { cwd: repo.root, env: repo.env, encoding: "utf8", shell: "bash" };
+  expect(execSync(`${command} || true`, options)).toContain(" 1 failed in ");
+});
+
+test("green is one line of under 200 characters, however long the reason", async (t) => {
+  const repo = createRepo(t, { "test_a.py": passing("test_a") });
+  repo.write({ [`${"folder/".repeat(20)}data.bin`]: "" });
+
+  const { stdout } = await repo.cli("test");
+
+  expect(stdout).toMatch(/^1 passed.{1,190}\n$/);
+});
+
+test.for([
+  ["one line that fails with many values", (n) => ({ message: `assert ${n} == 0`, line: 1 }), 1],
+  ["one error that many lines meet", (n) => ({ message: `TypeError: <A at 0x${n}>`, line: n }), 1],
+  [
+    "one very long message",
+    () => ({ message: `OSError: ${"no ".repeat(90)}\n`.repeat(7), line: 1 }),
+    1,
+  ],
+  ["equal assertions on different lines", (n) => ({ message: "assert False", line: n }), 500],
+])("500 failures take under 2,000 characters: %s", ([, failureOf, causes]) => {
+  const report = reportOf(fiveHundred(failureOf));
+
+  expect(report.digest).toHaveLength(causes);
+  expect(renderTestText(report)).toMatch(/500 failed/);
+  expect(renderTestText(report).length).toBeLessThan(2000);
+});
+
+test("a test's text stays text, in a terminal and in Markdown", () => {
+  const message = "Error: \u001b[2J\n```\n<img src=x> @someone";
+  const report = reportOf([{ id: "test_a.py::test_a[`\n# title]", message, line: 1 }]);
+
+  expect(renderTestText(report)).not.toContain("\u001b");
+  expect(renderTestMarkdown(report)).toContain("#### ``test_a.py::test_a[` # title]``");
+  expect(renderTestMarkdown(report)).toContain(`\`\`\`\`text\n${message}\n\`\`\`\``);
+});

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { NodeId } from "../domain/ids.ts";
@@ -77,15 +77,24 @@ export function readEvents(folder: string): Observed {
 }
 
 function logsIn(folder: string): string[] {
-  return readdirSync(folder).flatMap((name) => (name.endsWith(".jsonl") ? join(folder, name) : []));
+  // A test may have emptied the temporary folder. With no logs, the run is incomplete.
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.flatMap((name) => (name.endsWith(".jsonl") ? join(folder, name) : []));
 }
 
 function eventsIn(log: string): Event[] {
-  // What follows the last line end is empty, or a line that a kill cut short.
-  const lines = readFileSync(log, "utf8").split("\n").slice(0, -1);
-  return lines.map((line) =>
-    JSON.parse(line, (key, value) =>
-      key === "message" || key === "trace" ? stripVTControlCharacters(value) : (value ?? undefined),
-    ),
-  );
+  const lines = readFileSync(log, "utf8").split("\n");
+  return lines.flatMap((line) => {
+    try {
+      return JSON.parse(line, plainValue) as Event;
+    } catch {
+      // A kill or a full disk cut this line short. The verdict notices the missing result.
+      return [];
+    }
+  });
+}
+
+function plainValue(key: string, value: unknown): unknown {
+  const isProse = typeof value === "string" && (key === "message" || key === "trace");
+  return isProse ? stripVTControlCharacters(value) : (value ?? undefined);
 }

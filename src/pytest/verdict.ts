@@ -1,25 +1,20 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Failure, PytestRun } from "../domain/test-run.ts";
 import type { Exit } from "../system/process.ts";
-import type { Observed, Unfinished } from "./events.ts";
-
-export type Ending = Exit & {
-  /** The end of what pytest printed. */
-  output: string;
-  interrupted: boolean;
-  /** Set if we stopped it after this many seconds without progress. */
-  hungSeconds?: number;
-  /** A part of the suite may turn out to hold no tests. */
-  mayBeEmpty: boolean;
-};
+import type { Unfinished } from "./events.ts";
+import type { Ending } from "./supervise.ts";
 
 const TESTS_FAILED = 1;
 const NO_TESTS = 5;
 const QUOTED_LINES = 15;
 const QUOTED_CHARACTERS = 1500;
 
-/** Green only if pytest says so and every test that it collected has a result. */
-export function judgeRun(observed: Observed, ending: Ending): Omit<PytestRun, "seconds"> {
+/**
+ * Green only if pytest says so and every test that it collected has a result. A part of the suite
+ * `mayBeEmpty`; the whole may not.
+ */
+export function judgeRun(ending: Ending, mayBeEmpty: boolean): Omit<PytestRun, "seconds"> {
+  const { observed } = ending;
   const results = [...observed.results];
   const collectionErrors = [...observed.collectionErrors];
   if (ending.interrupted) return { verdict: "interrupted", results, collectionErrors };
@@ -37,11 +32,11 @@ export function judgeRun(observed: Observed, ending: Ending): Omit<PytestRun, "s
   if (collectionErrors.length > 0 || results.some(({ outcome }) => outcome === "failed"))
     return { verdict: "failed", ...found, problem: unrun > 0 ? shortfall : undefined };
 
-  const fine = ending.code === 0 || (ending.code === NO_TESTS && ending.mayBeEmpty);
+  const fine = ending.code === 0 || (ending.code === NO_TESTS && mayBeEmpty);
   const ended = observed.finished && ending.hungSeconds === undefined;
   if (fine && ended && unrun <= 0) return { verdict: "passed", ...found };
 
-  const headline = fine && ended ? shortfall : explainExit(observed, ending);
+  const headline = fine && ended ? shortfall : explainExit(ending);
   return {
     // With every test run, this exit is a plugin's own check, such as a coverage threshold.
     verdict: ending.code === TESTS_FAILED && ended && unrun <= 0 ? "failed" : "incomplete",
@@ -50,7 +45,8 @@ export function judgeRun(observed: Observed, ending: Ending): Omit<PytestRun, "s
   };
 }
 
-function explainExit({ finished }: Observed, ending: Ending): string {
+function explainExit(ending: Ending): string {
+  const { finished } = ending.observed;
   if (ending.hungSeconds !== undefined) {
     return finished
       ? `The tests ended, but Python had not exited ${ending.hungSeconds} s later. Look for a thread that a test leaves running.`

@@ -4,7 +4,7 @@ import type { Cause, PytestRun, ShadowResult, TestReport } from "../domain/test-
 const LONGEST_REASON = 100;
 
 /** One plain line, which stays under 200 characters for a green run. */
-export function headlineOf({ selection, shard, run }: TestReport): string {
+export function headlineOf({ selection, shard, run, digest }: TestReport): string {
   const where = shard ? ` in shard ${shard.index}/${shard.count}` : "";
   const reason = clip(selection.reason, LONGEST_REASON);
   if (run.verdict === "interrupted") return `Interrupted${where} after ${tally(run)}.`;
@@ -15,7 +15,8 @@ export function headlineOf({ selection, shard, run }: TestReport): string {
   }
 
   const outcome = `${tally(run)}${where} in ${duration(run.seconds)}`;
-  const verdict = run.verdict === "failed" ? `Failed: ${outcome}` : outcome;
+  const isRedOtherwise = run.verdict === "failed" && digest.length === 0;
+  const verdict = isRedOtherwise ? `Failed, though ${outcome}` : outcome;
   if (selection.basis === "request") return `${verdict}.`;
   if (selection.kind === "all")
     return `${verdict}; ${shard ? "all selected" : "ran all"}: ${reason}.`;

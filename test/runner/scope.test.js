@@ -61,6 +61,18 @@ test("a file with every test spared is green, unless it cannot be collected", as
   expect(await runIn(repo, { files })).toMatchObject({ verdict: "failed", ids: [] });
 });
 
+test("plugins are told that paths were given, so that none takes the run for a full one", async (t) => {
+  const repo = createRepo(t, {
+    "test_a.py": `def test_a(pytestconfig):
+    assert pytestconfig.option.file_or_dir == [__file__]
+`,
+  });
+
+  const run = await runIn(repo, { files: whole("test_a.py") });
+
+  expect(run).toMatchObject({ verdict: "passed", ids: ["test_a.py::test_a"] });
+});
+
 test("ids count from the project, also when pytest's rootdir is above it", async (t) => {
   const repo = createRepo(t, {
     "pytest.ini": "[pytest]\n",

@@ -16,7 +16,18 @@ export type Combined = {
   groupsOf(path: ProjectPath): LineGroup[];
 };
 
-const LISTS = ["fixtures", "uses", "loads", "holds", "runs", "reads", "lists", "probes", "misses", "blind"] as const;
+const LISTS = [
+  "fixtures",
+  "uses",
+  "loads",
+  "holds",
+  "runs",
+  "reads",
+  "lists",
+  "probes",
+  "misses",
+  "blind",
+] as const;
 
 /** Numbers the units anew. Fixtures stay as long as a test that stays uses them. */
 export function combine(parts: readonly Part[]): Combined {
@@ -28,7 +39,8 @@ export function combine(parts: readonly Part[]): Combined {
     const kept = keptUnits(part);
     const numbering = part.units.map((unit, index) => {
       if (unit.kind === "session") absorb(session, unit);
-      if (unit.kind === "session" || unit.kind === "retired") return unit.kind === "session" ? SESSION : -1;
+      if (unit.kind === "session" || unit.kind === "retired")
+        return unit.kind === "session" ? SESSION : -1;
       return kept.has(index) ? units.push(unit) - 1 : -1;
     });
     for (const [offset, unit] of units.slice(lastStart).entries()) {
@@ -45,7 +57,9 @@ export function combine(parts: readonly Part[]): Combined {
       const numbering = numberings[position] ?? [];
       const joined = new Map<number[] | undefined, number[]>();
       for (const group of part.groupsOf(path)) {
-        const own = unitsOf(group).map((index) => numbering[index] ?? -1).filter((index) => index >= 0);
+        const own = unitsOf(group)
+          .map((index) => numbering[index] ?? -1)
+          .filter((index) => index >= 0);
         joined.clear();
         for (const line of group[0]) {
           const earlier = byLine.get(line);
@@ -80,7 +94,9 @@ function withoutRepeats(unit: Unit): Unit {
     const list: readonly unknown[] | undefined = unit[key];
     if (!list) continue;
     const distinct =
-      key === "reads" ? new Map(list.map((read) => [JSON.stringify(read), read])).values() : new Set(list);
+      key === "reads"
+        ? new Map(list.map((read) => [JSON.stringify(read), read])).values()
+        : new Set(list);
     Object.assign(unit, { [key]: list.length > 0 ? [...distinct] : undefined });
   }
   return unit;

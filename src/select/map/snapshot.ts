@@ -25,7 +25,8 @@ export function takeSnapshot({ root, stateDir }: Project): Snapshot {
   for (const record of records(git(root, LISTING))) {
     const isNew = record.startsWith("?");
     const path = record.slice(isNew ? 2 : record.indexOf("\t") + 1);
-    if (isByproduct(path) || path.startsWith(ownState) || path.includes("/site-packages/")) continue;
+    if (isByproduct(path) || path.startsWith(ownState) || path.includes("/site-packages/"))
+      continue;
     if (isNew) untracked.add(path);
     else hashes.set(path, record.slice(9, 9 + HASH_LENGTH));
     if (record.startsWith("H")) continue;

@@ -65,7 +65,9 @@ function isWellFormed(map: TestMap): boolean {
   return (
     units[SESSION]?.kind === "session" &&
     units[RETIRED]?.kind === "retired" &&
-    units.every(({ name, uses }) => isText(name) && (uses ?? []).every((index) => index in units)) &&
+    units.every(
+      ({ name, uses }) => isText(name) && (uses ?? []).every((index) => index in units),
+    ) &&
     [...texts, ...map.modules, [...map.hashes.keys()]].every((list) => list.every(isText)) &&
     [environment.interpreter, ...Object.values(environment.packages)].every(isText)
   );

@@ -81,7 +81,7 @@ export function readLayout(
     preloadedModules: [
       ...[...settingsText.matchAll(/(?<!\S)-p *([\w.]+)/g)].map(([, name = ""]) => name),
       ...(env.PYTEST_PLUGINS?.split(",").map((name) => name.trim()) ?? []),
-      ...(settingsText.match(/\b\w+(\.\w+)+/g) ?? []),
+      ...(settingsText.match(/\b\w+(\.(?!py\b)\w+)+/g) ?? []),
       ...paths.filter((path) => PACKAGING.test(path)).flatMap((path) => entryPoints(read(path))),
     ],
     preloadedFiles: [

@@ -22,11 +22,14 @@ const STRING_OR_COMMENT =
   /#[^\n]*|("""|''')((?:[^\\"']+|\\.|(?!\1)["'])*)(?:\1|\\?$)|(["'])((?:[^\\\n"']+|\\.|(?!\3)["'])*)\3?/gs;
 const NAME = String.raw`[\p{ID_Start}_]\p{ID_Continue}*`;
 const IMPORT = new RegExp(
-  String.raw`(?<=\\n|^|[^\w.])(?:from(?=[ \t.])([ \t.]*(?:${NAME}(?: *\. *${NAME})*[ \t]+)?))?import\b[ \t]*(?:\(([^()]*)\)|([\p{ID_Continue}., \t*]+))`,
+  String.raw`(?<=\\n|^|[^\w.])(?:from(?=[ \t.])([ \t.]*(?:${NAME}(?: *\. *${NAME}){0,32}[ \t]+)?))?import\b[ \t]*(?:\(([^()]*)\)|([\p{ID_Continue}., \t*]+))`,
   "gu",
 );
-const ATTRIBUTES = new RegExp(String.raw`(?<![\p{ID_Continue}.])(${NAME})((?:\.${NAME})+)`, "gu");
-const DOTTED_NAME = new RegExp(String.raw`(?<!\p{ID_Continue})${NAME}(?:\.${NAME})+`, "gu");
+const ATTRIBUTES = new RegExp(
+  String.raw`(?<![\p{ID_Continue}.])(${NAME})(?:\.${NAME}){1,32}`,
+  "gu",
+);
+const DOTTED_NAME = new RegExp(String.raw`(?<!\p{ID_Continue})${NAME}(?:\.${NAME}){1,32}`, "gu");
 const NAME_LIKE = /^(?=.*\p{ID_Continue})[\p{ID_Continue}./\\:*{}%-]+$|\.\w{1,8}$/u;
 const LONGEST_NAME = 300;
 
@@ -117,7 +120,7 @@ function importsIn(text: string): { imports: Set<string>; bindings: Map<string, 
     for (const entry of (bracketed ?? bare ?? "").replaceAll("...", "").split(",")) {
       const words = entry.normalize("NFKC").replace(/ ?\. ?/g, ".");
       const [name, , alias] = words.trim().split(/\s+/);
-      if (!name) continue;
+      if (!name || name.length > LONGEST_NAME) continue;
       const dotted = module ? `${module}${module.endsWith(".") ? "" : "."}${name}` : name;
       const [head = ""] = name.split(".");
       imports.add(dotted);

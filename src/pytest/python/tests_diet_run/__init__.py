@@ -2,6 +2,8 @@
 
 The plan is named on the command line. xdist's workers inherit that; a pytest that a test starts
 does not, so it neither obeys the plan nor adds to the results.
+
+PYTEST_DONT_REWRITE: without this mark pytest warns if another plugin has imported this one first.
 """
 
 import json

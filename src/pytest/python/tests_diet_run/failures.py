@@ -10,6 +10,7 @@ from .ids import is_foreign, project_path
 
 MESSAGE_CHARACTERS = 2000
 TRACE_CHARACTERS = 4000
+PHASES = ("collect", "setup", "call", "teardown")
 
 
 def describe_report(report: pytest.TestReport | pytest.CollectReport) -> dict[str, Any]:
@@ -18,7 +19,8 @@ def describe_report(report: pytest.TestReport | pytest.CollectReport) -> dict[st
     marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked) or text
     return {
-        "phase": report.when,
+        # Plugins that report a crashed child process make up a phase.
+        "phase": report.when if report.when in PHASES else "call",
         "message": message[:MESSAGE_CHARACTERS],
         "trace": text[-TRACE_CHARACTERS:],
     }

@@ -46,6 +46,10 @@ class Narrowing:
             for arg, path in zip(config.args, paths, strict=True)
             if not path.is_file() or self.rule_for(path) != NO_TEST
         ]
+        # Snapshot plugins take a run with no paths for a full one, and what it left for obsolete.
+        config.option.file_or_dir = config.option.file_or_dir or [
+            os.path.join(self.root, name) for name, rule in self.rules.items() if rule != NO_TEST
+        ]
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)

@@ -22,10 +22,9 @@ function noticeOf(folder) {
     .map((entry) => entry.name)
     .sort()
     .map((file) => read(file).replaceAll("\r\n", "\n").trim());
-  if (!license && texts.length === 0) throw new Error(`${name} states no licence`);
   const facts = [
     `${name} ${version}`,
-    license && `Licence: ${license}`,
+    `Licence: ${license?.type ?? license ?? "not named in its package.json"}`,
     author && `Author: ${author.name ?? author}`,
     repository && `Source: ${repository.url ?? repository}`,
   ];

@@ -115,9 +115,12 @@ import os
 
 -import pytest
 -
--# What a word is.
--WORD = re.compile("a")
+# Limits.
+-LOW = 1
 UNUSED = 1
+-
+-# What a word is.
+-WORD = re.compile(LOW)
 -
 -
 -def words(n):

@@ -83,7 +83,7 @@ test.for([
   ["holds more than tests", "def test_a(): ...\nrun()"],
   ["holds more than tests", "def helper(): ...\ndef test_a(): ..."],
   ["holds more than tests", "@pytest.fixture(autouse=True)\ndef test_a(): ...", ["import pytest"]],
-  ["holds more than tests", "def test_a(): ...", ["import os; os.remove('x')"]],
+  ["does not parse", "def test_a(): ...", ["import os; os.remove('x')"]],
   ["has a star import", "def test_a(): ...", ["from os import *"]],
   ["would hide the existing test_b", "def test_b(): ..."],
   ["imports path, which is something else", "def test_a(): path", ["from sys import path"]],

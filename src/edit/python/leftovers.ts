@@ -69,7 +69,12 @@ export function isFoundByPytest(binding: Binding): boolean {
   if (binding.source) {
     const target = resolveName(binding.scope, [binding.name]);
     const origins = target.kind === "defined" ? target.bindings : [];
-    return origins.some((origin) => !origin.source && isFoundByPytest(origin));
+    // pytest goes by the name in the importing module, whatever file the thing comes from.
+    return origins.some(
+      (origin) =>
+        !origin.source &&
+        (isFoundByPytest(origin) || (origin.kind !== "variable" && mayBeTest(origin, binding.name))),
+    );
   }
   if (isFixture(binding)) {
     const has = (keyword: string) =>
@@ -79,11 +84,11 @@ export function isFoundByPytest(binding: Binding): boolean {
   return codebase.isTestCode(path) && (LOOKED_UP.test(binding.name) || mayBeTest(binding));
 }
 
-export function mayBeTest(binding: Binding): boolean {
+export function mayBeTest(binding: Binding, name = binding.name): boolean {
   const { pythonFunctions, pythonClasses } = binding.scope.module.codebase.config;
-  if (binding.kind === "class") return looksLikeTestClass(binding);
+  if (binding.kind === "class") return looksLikeTestClass(binding, name);
   const patterns = [...pythonFunctions, ...pythonClasses, "test", "runTest"];
-  return !isFixture(binding) && matchesName(patterns, binding.name);
+  return !isFixture(binding) && matchesName(patterns, name);
 }
 
 function bindingsUsedBy({ scope, node }: Binding): Binding[] {

@@ -6,6 +6,8 @@ import type { ChatModel } from "./choose-model.ts";
 
 const PROVIDER = "server";
 const ASSUMED = { contextWindow: 128_000, maxTokens: 16_384 };
+/** pi keeps 4,096 tokens of a context free, so a smaller one leaves no room for an answer. */
+const LEAST_CONTEXT = 8192;
 const LISTING_TIMEOUT_MS = 10_000;
 
 /** vLLM and llama.cpp each have a field for the context's size. */
@@ -36,6 +38,11 @@ export async function openCompatibleServer(
   const entry = listed.find((candidate) => candidate.id === id);
   const limits = known ?? ASSUMED;
   const contextWindow = entry?.max_model_len ?? entry?.meta?.n_ctx ?? limits.contextWindow;
+  if (contextWindow < LEAST_CONTEXT) {
+    throw new UserError(
+      `The server gives ${id} a context of ${contextWindow} tokens. Start it with ${LEAST_CONTEXT} or more.`,
+    );
+  }
   const model: ChatModel = {
     id,
     name: id,

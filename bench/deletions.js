@@ -34,7 +34,15 @@ async function* messages() {
     const tests = cases.map(({ name }) => name);
     yield `${JSON.stringify({ path, text, tests })}\n`;
     for (const { id, name, hash } of cases) {
-      const finding = { id, test: id, testHash: hash, path, language, action: "delete", reliesOn: [] };
+      const finding = {
+        id,
+        test: id,
+        testHash: hash,
+        path,
+        language,
+        action: "delete",
+        reliesOn: [],
+      };
       const start = performance.now();
       // As a preview, so that the planner's own parse of the result hides no bad edit.
       const { edits, skipped } = await plan([finding], { preview: true });

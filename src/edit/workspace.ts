@@ -1,4 +1,12 @@
-import { chmodSync, existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UserError } from "../domain/errors.ts";
@@ -6,7 +14,13 @@ import type { ProjectPath } from "../domain/ids.ts";
 import { git, records } from "../system/git.ts";
 import { contentHash } from "../system/hash.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
-import { type Journal, type JournalEntry, readJournal, writeJournal } from "./journal.ts";
+import {
+  type JournalEntry,
+  readJournal,
+  readVerified,
+  writeJournal,
+  writeVerified,
+} from "./journal.ts";
 
 /** `after` is undefined for a file that goes. */
 export type FileContent = { path: ProjectPath; before: Buffer; after: Buffer | undefined };
@@ -24,7 +38,7 @@ export type Workspace = {
 export function openWorkspace(project: Project): Workspace {
   const { stateDir } = project;
   const changed = changedPaths(project);
-  const verified = readJournal(stateDir).verified.filter(
+  const verified = readVerified(stateDir).filter(
     ({ path, hash }) => changed.has(path) && hashOf(read(project, path)) === hash,
   );
   for (const { path } of verified) changed.delete(path);
@@ -38,7 +52,7 @@ export function openWorkspace(project: Project): Workspace {
         const entry = entries.get(path) ?? entryFor(project, path, before);
         entries.set(path, { ...entry, written: [...new Set([...entry.written, hashOf(after)])] });
       }
-      writeJournal(stateDir, { verified, pending: [...entries.values()] });
+      writeJournal(stateDir, [...entries.values()]);
       const wanted = new Map(files.map(({ path, after }) => [path, after]));
       for (const entry of entries.values()) {
         if (
@@ -54,20 +68,21 @@ export function openWorkspace(project: Project): Workspace {
         return hash && !changed.has(path) ? [{ path, hash }] : [];
       });
       const untouched = verified.filter(({ path }) => !entries.has(path));
-      writeJournal(stateDir, { verified: [...untouched, ...own], pending: [] });
+      writeVerified(stateDir, [...untouched, ...own]);
+      writeJournal(stateDir, []);
     },
   };
 }
 
 /** Undoes the edits of a run that did not finish. `stuck` has a sentence for each file that it cannot. */
 export function undoPending(project: Project): { undone: ProjectPath[]; stuck: string[] } {
-  const journal: Journal = readJournal(project.stateDir);
+  const entries = readJournal(project.stateDir);
   const undone: ProjectPath[] = [];
   const stuck: string[] = [];
-  if (journal.pending.length === 0) return { undone, stuck };
+  if (entries.length === 0) return { undone, stuck };
 
   const changed = changedPaths(project);
-  for (const entry of journal.pending) {
+  for (const entry of entries) {
     const { path } = entry;
     const original = originalOf(entry);
     if (read(project, path)?.equals(original)) continue;
@@ -87,8 +102,17 @@ export function undoPending(project: Project): { undone: ProjectPath[]; stuck: s
       `${path} may hold an edit that was not verified, and has been changed or committed since, so it stays as it is. Its earlier text is in ${copy}.`,
     );
   }
-  writeJournal(project.stateDir, { ...journal, pending: [] });
+  for (const folder of new Set(entries.map(({ path }) => dirname(placeOf(project, path)))))
+    removeDrafts(folder);
+  writeJournal(project.stateDir, []);
   return { undone, stuck };
+}
+
+/** What a kill in the middle of `writeAtomically` leaves. */
+function removeDrafts(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (/^\.tests-diet-[\da-f-]+\.tmp$/.test(name)) rmSync(join(folder, name));
+  }
 }
 
 function entryFor(project: Project, path: ProjectPath, before: Buffer): JournalEntry {

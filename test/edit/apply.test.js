@@ -18,7 +18,11 @@ const COUNTER =
   'import pathlib\nwith open(pathlib.Path.home() / "runs", "a") as log:\n    log.write("x")\n';
 
 async function auditedRepo(t, files, specs) {
-  const repo = createRepo(t, { "post.py": POST, ".gitignore": "__pycache__\n.pytest_cache\n", ...files });
+  const repo = createRepo(t, {
+    "post.py": POST,
+    ".gitignore": "__pycache__\n.pytest_cache\n",
+    ...files,
+  });
   await storeFindings(repo, specs);
   return repo;
 }
@@ -44,7 +48,9 @@ test("a dry run prints the patch that apply then makes, in two runs of pytest", 
   expect(repo.read(PATH)).toBe(HEAD + LIGHT + HEAVY);
   expect(repo.exists("tests/test leer ü.py")).toBe(false);
   expect(repo.read("../runs")).toBe("xx");
-  expect((await repo.cli("apply")).stderr).toContain("2 findings about tests that are already gone");
+  expect((await repo.cli("apply")).stderr).toContain(
+    "2 findings about tests that are already gone",
+  );
 
   repo.write({ "../patch": preview.stdout });
   repo.git("apply", "--reverse", "../patch");
@@ -81,7 +87,8 @@ test("uncommitted changes need --force, unless apply itself made them", async (t
 });
 
 test("edits that do harm are rolled back, each with its reason, and the rest proceed", async (t) => {
-  const order = "SEEN = []\n\n\ndef test_fills():\n    SEEN.append(1)\n\n\ndef test_reads():\n    assert SEEN\n";
+  const order =
+    "SEEN = []\n\n\ndef test_fills():\n    SEEN.append(1)\n\n\ndef test_reads():\n    assert SEEN\n";
   const skipped = `import pytest\n\n\n@pytest.mark.skip\ndef test_idle(): ...\n\n\ndef test_busy(): ...\n`;
   const rows = check("test_one", 1, 3) + check("test_two", 2, 3);
   const files = {
@@ -129,7 +136,10 @@ test("a rewrite must still kill what the original killed", async (t) => {
 
 test("without pytest, Python files stay as they are, and other languages need none", async (t) => {
   const kept = 'test("kept", () => {});\n';
-  const files = { [PATH]: HEAD + LIGHT + AGAIN, "web/a.test.js": `${kept}test("extra", () => {});\n` };
+  const files = {
+    [PATH]: HEAD + LIGHT + AGAIN,
+    "web/a.test.js": `${kept}test("extra", () => {});\n`,
+  };
   const repo = await auditedRepo(t, files, ["test_again", "extra"]);
 
   const failed = await repo.cli("apply", "--python", "no-such-python");

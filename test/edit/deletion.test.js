@@ -218,54 +218,129 @@ describe("what something else needs stays", () => {
     ["an autouse fixture", fixture("(autouse=True)")],
     ["a fixture named in a mark", `${fixture()}pytestmark = pytest.mark.usefixtures("thing")\n`],
     ["a fixture with a computed name", `${fixture()}def f(r, n): r.getfixturevalue(n)\n`],
-    ["a fixture that a conftest asks for", fixture(), { "conftest.py": "@fixture\ndef f(thing): 1\n" }],
-    ["a fixture in pytest's settings", fixture(), { "pytest.ini": "[pytest]\nusefixtures = thing\n" }],
+    [
+      "a fixture that a conftest asks for",
+      fixture(),
+      { "conftest.py": "@fixture\ndef f(thing): 1\n" },
+    ],
+    [
+      "a fixture in pytest's settings",
+      fixture(),
+      { "pytest.ini": "[pytest]\nusefixtures = thing\n" },
+    ],
     [
       "a fixture that an inherited test asks for",
       `from base import Base\n${fixture()}class TestIt(Base): ...\n`,
       { "tests/base.py": "class Base:\n    def test_it(self, thing): ...\n" },
     ],
-    ["an imported autouse fixture", "from shared import thing\n", { "tests/shared.py": fixture("(autouse=True)") }],
-    ["a helper that another file imports", "def thing(): ...\n", { "tests/a.py": "from test_it import thing\n" }],
-    ["a helper that a string names", "def thing(): ...\n", { "run.py": 'load("tests.test_it:thing")\n' }],
+    [
+      "an imported autouse fixture",
+      "from shared import thing\n",
+      { "tests/shared.py": fixture("(autouse=True)") },
+    ],
+    [
+      "a helper that another file imports",
+      "def thing(): ...\n",
+      { "tests/a.py": "from test_it import thing\n" },
+    ],
+    [
+      "a helper that a string names",
+      "def thing(): ...\n",
+      { "run.py": 'load("tests.test_it:thing")\n' },
+    ],
     ["an import that a patch names", 'import thing\nTARGET = f"{__name__}.thing"\n'],
     ["an import in a string condition", 'import thing\nm = mark.skipif("thing.x > 1")\n'],
     ["an import in a match pattern", "import thing\nmatch 1:\n    case thing.X: ...\n"],
     ["an import marked noqa", "import thing  # noqa: F401\n"],
     ["an optional import", "try:\n    import thing\nexcept ImportError:\n    pass\n"],
     ["a name in a file that uses globals()", 'def thing(): ...\ndef f(n): globals()["t" + n]\n'],
-    ["a constant that a hook reads", "thing = 1\n", { "conftest.py": "@fixture\ndef f(r): r.module.thing\n" }],
+    [
+      "a constant that a hook reads",
+      "thing = 1\n",
+      { "conftest.py": "@fixture\ndef f(r): r.module.thing\n" },
+    ],
     ["a value that is computed with effects", 'import pytest\nthing = pytest.importorskip("x")\n'],
-    ["a helper that registers itself", "from registry import add\n@add\ndef thing(): ...\n", plugin("")],
-    ["an import that fills a registry", "import plugin as thing\n", plugin("import registry\nregistry.ALL[1] = 1\n")],
-    ["an import that decorates", "from plugin import thing\n", plugin("from registry import add\n@add\ndef thing(): 1\n")],
-    ["an import that subclasses", "from plugin import thing\n", plugin("from registry import Base\nclass thing(Base): ...\n")],
-    ["an import of an import with effects", "import plugin as thing\n", { ...plugin("import deep\n"), "deep.py": "go()\n" }],
+    [
+      "a helper that registers itself",
+      "from registry import add\n@add\ndef thing(): ...\n",
+      plugin(""),
+    ],
+    [
+      "an import that fills a registry",
+      "import plugin as thing\n",
+      plugin("import registry\nregistry.ALL[1] = 1\n"),
+    ],
+    [
+      "an import that decorates",
+      "from plugin import thing\n",
+      plugin("from registry import add\n@add\ndef thing(): 1\n"),
+    ],
+    [
+      "an import that subclasses",
+      "from plugin import thing\n",
+      plugin("from registry import Base\nclass thing(Base): ...\n"),
+    ],
+    [
+      "an import of an import with effects",
+      "import plugin as thing\n",
+      { ...plugin("import deep\n"), "deep.py": "go()\n" },
+    ],
   ])("%s", ([, kept, others]) =>
     expectDeletion(`${kept}-def test_gone(thing): ...\n${STAYS}`, others),
   );
 
   const BASE = { "tests/base.py": "class Base:\n    def test_it(self): self.make()\n" };
   test.for([
-    ["a class that inherits tests", "from base import Base\nclass TestIt(Base):\n-    def test_gone(self): ...\n+    pass\n", BASE],
-    ["a method that its base calls", "from base import Base\nclass TestIt(Base):\n    def make(self): ...\n-    def test_gone(self): self.make()\n", BASE],
-    ["a class with a base from another package", "from kit import Suite\nclass TestIt(Suite):\n-    def test_gone(self): ...\n+    pass\n"],
-    ["a file that imports tests", "from base import Base as TestIt\n-def test_gone(): TestIt\n", BASE],
+    [
+      "a class that inherits tests",
+      "from base import Base\nclass TestIt(Base):\n-    def test_gone(self): ...\n+    pass\n",
+      BASE,
+    ],
+    [
+      "a method that its base calls",
+      "from base import Base\nclass TestIt(Base):\n    def make(self): ...\n-    def test_gone(self): self.make()\n",
+      BASE,
+    ],
+    [
+      "a class with a base from another package",
+      "from kit import Suite\nclass TestIt(Suite):\n-    def test_gone(self): ...\n+    pass\n",
+    ],
+    [
+      "a file that imports tests",
+      "from base import Base as TestIt\n-def test_gone(): TestIt\n",
+      BASE,
+    ],
     ["a file that makes tests in a loop", "for n in 'ab':\n    make(n)\n-def test_gone(): ...\n"],
-    ["a file that a script names", "X = 1\n-def test_gone(): ...\n", { Makefile: "t:\n\tpytest tests/test_it.py tests/test_other.py\n" }],
+    [
+      "a file that a script names",
+      "X = 1\n-def test_gone(): ...\n",
+      { Makefile: "t:\n\tpytest tests/test_it.py tests/test_other.py\n" },
+    ],
   ])("%s", ([, marked, others]) => expectDeletion(marked, others));
 });
 
 test.for([
   ["is used by other code in its file", "def test_gone(): ...\ndef test_b(): test_gone()\n"],
-  ["is used by other code in its file", 'def test_gone(): ...\n@mark.dependency(depends=["test_gone"])\ndef test_b(): ...\n'],
+  [
+    "is used by other code in its file",
+    'def test_gone(): ...\n@mark.dependency(depends=["test_gone"])\ndef test_b(): ...\n',
+  ],
   ["is used by tests/a.py", "def test_gone(): ...\n", { "tests/a.py": "from test_it import *\n" }],
-  ["is used by tox.ini", "def test_gone(): ...\n", { "tox.ini": "[x]\nc = pytest tests/test_it.py::test_gone\n" }],
+  [
+    "is used by tox.ini",
+    "def test_gone(): ...\n",
+    { "tox.ini": "[x]\nc = pytest tests/test_it.py::test_gone\n" },
+  ],
   ["is defined more than once", "def test_gone(): 1\ndef test_gone(): 2\n"],
-  ["overrides an inherited test", "class B:\n    def test_gone(s): 1\nclass TestA(B):\n    def test_gone(s): ...\n"],
+  [
+    "overrides an inherited test",
+    "class B:\n    def test_gone(s): 1\nclass TestA(B):\n    def test_gone(s): ...\n",
+  ],
   ["is in a file that cannot be edited", "def test_gone(): ...\ndef broken(:\n"],
 ])("a test stays if it %s (%#)", async ([reason, text, others]) => {
-  const { files, reasons } = await edited({ [PATH]: text, ...OTHER_TESTS, ...others }, ["test_gone"]);
+  const { files, reasons } = await edited({ [PATH]: text, ...OTHER_TESTS, ...others }, [
+    "test_gone",
+  ]);
   expect(reasons).toEqual([expect.stringContaining(`test_gone ${reason}`)]);
   expect(files).toEqual({});
 });

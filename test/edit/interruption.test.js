@@ -72,7 +72,10 @@ test("a file that the user saves during verification keeps their text", async (t
   const { repo, running, release } = await heldApply(t);
   repo.write({ [PATH]: `${KEPT}# Mine.\n` });
   release();
-  expect(await running).toMatchObject({ code: 1, stderr: expect.stringContaining("changed while") });
+  expect(await running).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("changed while"),
+  });
   expect(repo.read(PATH)).toBe(`${KEPT}# Mine.\n`);
   expect(repo.exists("test_gone.py")).toBe(true);
 });
@@ -82,22 +85,25 @@ const SCRIPTS = {
   "b.test.js": `test("b1", () => {});\ntest("b2", () => {});\n${"// Padding.\n".repeat(400)}`,
 };
 
-test.skipIf(process.platform === "win32")("a write that finds no room changes no file", async (t) => {
-  const repo = createRepo(t, SCRIPTS);
-  await storeFindings(repo, ["a2", "b2"]);
-  const limited = ["-c", 'ulimit -f 2; exec "$@"', "sh", process.execPath, join(DIST, "cli.js")];
-  const { code, stderr } = await repo.run("sh", ...limited, "apply");
-  expect([code, stderr]).toEqual([1, expect.stringContaining("Check free space")]);
-  expect(repo.git("status", "--porcelain")).toBe("");
-});
+test.skipIf(process.platform === "win32")(
+  "a write that finds no room changes no file",
+  async (t) => {
+    const repo = createRepo(t, SCRIPTS);
+    await storeFindings(repo, ["a2", "b2"]);
+    const limited = ["-c", 'ulimit -f 2; exec "$@"', "sh", process.execPath, join(DIST, "cli.js")];
+    const { code, stderr } = await repo.run("sh", ...limited, "apply");
+    expect([code, stderr]).toEqual([1, expect.stringContaining("Check free space")]);
+    expect(repo.git("status", "--porcelain")).toBe("");
+  },
+);
 
 test.for(["../outside.txt", ".git/description"])("a journal cannot reach %s", async (path, t) => {
   const repo = createRepo(t, SCRIPTS);
   await storeFindings(repo, []);
-  const pending = [{ path, original: btoa("forged"), mode: 0o644, written: [contentHash("real")] }];
+  const files = [{ path, original: btoa("forged"), mode: 0o644, written: [contentHash("real")] }];
   repo.write({
     [path]: "real",
-    ".tests-diet/apply.json": JSON.stringify({ version: 1, pending, verified: [] }),
+    ".tests-diet/apply-journal.json": JSON.stringify({ version: 1, files }),
   });
   expect((await repo.cli("apply")).stderr).toContain("outside the project's files");
   expect(repo.read(path)).toBe("real");
@@ -105,11 +111,17 @@ test.for(["../outside.txt", ".git/description"])("a journal cannot reach %s", as
 
 test("a damaged journal is refused with a remedy", (t) => {
   const repo = createRepo(t);
-  const whole = JSON.stringify({ version: 1, pending: [], verified: [{ path: "a", hash: "b" }] });
-  const damaged = fc.oneof(fc.json(), fc.nat(whole.length - 1).map((end) => whole.slice(0, end)));
+  const whole = JSON.stringify({
+    version: 1,
+    files: [{ path: "a", original: "", mode: 1, written: [] }],
+  });
+  const damaged = fc.oneof(
+    fc.json(),
+    fc.nat(whole.length - 1).map((end) => whole.slice(0, end)),
+  );
   fc.assert(
     fc.property(damaged, (text) => {
-      repo.write({ "apply.json": text });
+      repo.write({ "apply-journal.json": text });
       expect(() => readJournal(repo.root)).toThrow(UserError);
     }),
     { seed: 20270102 },

@@ -16,9 +16,11 @@ def test_both(self, n):
 test.for([
   ["tabs", "\t", "\n"],
   ["two spaces and CRLF", "  ", "\r\n"],
-])("a merge is written in a file's own style (%s), and its strings are not", async ([, step, eol]) => {
-  const styled = (text) => text.replaceAll("»", step).replaceAll("\n", eol);
-  const { before, after } = beforeAndAfter(`
+])(
+  "a merge is written in a file's own style (%s), and its strings are not",
+  async ([, step, eol]) => {
+    const styled = (text) => text.replaceAll("»", step).replaceAll("\n", eol);
+    const { before, after } = beforeAndAfter(`
 import os
 
 +import pytest
@@ -47,10 +49,11 @@ class TestIt:
 -»def test_b(self):
 -»»assert f(2)
 `);
-  const merge = { test: ["test_b", "test_a"], code: TABLE, imports: ["import pytest"] };
-  const { files } = await edited({ [PATH]: styled(before), "app.py": "" }, [merge]);
-  expect(files[PATH]).toBe(styled(after));
-});
+    const merge = { test: ["test_b", "test_a"], code: TABLE, imports: ["import pytest"] };
+    const { files } = await edited({ [PATH]: styled(before), "app.py": "" }, [merge]);
+    expect(files[PATH]).toBe(styled(after));
+  },
+);
 
 test.for([
   ["with no imports", "+import pytest\n+\n+\n"],
@@ -60,18 +63,27 @@ test.for([
   ["among its section", "import numpy\n+import pytest\nfrom yaml import load\n\n\n"],
   ["at the head of its section", "import os\n\n+import pytest\nimport yaml\n\n\n"],
   ["in the place of an orphan", "-import old\n+import pytest\n\n\n"],
-  ["in the place of an orphan after a docstring", '"""Doc."""\n\n-import old\n+import pytest\n\n\n'],
+  [
+    "in the place of an orphan after a docstring",
+    '"""Doc."""\n\n-import old\n+import pytest\n\n\n',
+  ],
   ["only once", "import os, pytest\n\n\n"],
 ])("a new import goes %s", async ([, head]) => {
   const { before, after } = beforeAndAfter(`${head}-def test_a(): old\n+def test_a(): pytest\n`);
-  const rewrite = { test: "test_a", code: "def test_a(): pytest", imports: ["import pytest", "import unused"] };
+  const rewrite = {
+    test: "test_a",
+    code: "def test_a(): pytest",
+    imports: ["import pytest", "import unused"],
+  };
   const { files } = await edited({ [PATH]: before }, [rewrite]);
   expect(files[PATH]).toBe(after);
 });
 
 test("a rewrite keeps what its new code uses, and a missing final newline", async () => {
   const text = "import os\ndef test_a(): os.a";
-  const { files } = await edited({ [PATH]: text }, [{ test: "test_a", code: "def test_a(): os.b\n" }]);
+  const { files } = await edited({ [PATH]: text }, [
+    { test: "test_a", code: "def test_a(): os.b\n" },
+  ]);
   expect(files[PATH]).toBe("import os\ndef test_a(): os.b");
 });
 
@@ -123,7 +135,10 @@ test.for([
   ["holds no test", "// nothing"],
 ])("in another language, new code that %s is refused and the rest proceed", async ([, code]) => {
   const text = `${SCRIPT}test("third", () => {});\n`;
-  const { files, reasons } = await edited({ "it.test.js": text }, [{ test: "first", code }, "third"]);
+  const { files, reasons } = await edited({ "it.test.js": text }, [
+    { test: "first", code },
+    "third",
+  ]);
   expect(reasons).toEqual(["it::first cannot be edited without damage to its file"]);
   expect(files["it.test.js"]).toBe(SCRIPT);
 });

@@ -13,7 +13,11 @@ const SEEDED = { seed: 20270102, numRuns: 150 };
 const PATH = "tests/test_it.py";
 
 /** `»` is one step of indentation. A line that starts with `|` is inside a string. */
-const ABOVE = [[], ["# Its own (comment."], ["@mark.slow(", "»1,", "", ")", "# Between.", "@other"]];
+const ABOVE = [
+  [],
+  ["# Its own (comment."],
+  ["@mark.slow(", "»1,", "", ")", "# Between.", "@other"],
+];
 const BODIES = [
   ["»assert 1  # :("],
   ['»text = """', "|def test_fake():", "|", "|# no comment", '|"""'],
@@ -69,7 +73,10 @@ function render(spec, stays) {
   return blocks.length > 0 ? spec.bom + styled.replaceAll("\n", spec.eol) : null;
 }
 
-const filesOf = (spec) => ({ [PATH]: render(spec, () => true), "test_other.py": "def test_z(): 1\n" });
+const filesOf = (spec) => ({
+  [PATH]: render(spec, () => true),
+  "test_other.py": "def test_z(): 1\n",
+});
 const goingIn = (spec) =>
   named(spec).flatMap(({ tests }) => tests.filter(({ goes }) => goes).map(({ name }) => name));
 
@@ -102,7 +109,11 @@ test("any subset of the suggestions, pasted in, leaves that file too", async () 
 });
 
 test("a diff, applied as a patch, does what its edit does", () => {
-  const text = fc.string({ unit: fc.constantFrom("a", "b\n", "\n", "-\n"), maxLength: 40, size: "max" });
+  const text = fc.string({
+    unit: fc.constantFrom("a", "b\n", "\n", "-\n"),
+    maxLength: 40,
+    size: "max",
+  });
   const pieces = fc.array(fc.tuple(text, text, text), { minLength: 1, maxLength: 4 });
   fc.assert(
     fc.property(pieces, text, (parts, tail) => {
@@ -123,12 +134,16 @@ test("a diff, applied as a patch, does what its edit does", () => {
 });
 
 test("isolation rejects just the bad edits, in a number of runs that grows with them", async () => {
-  const step = fc.record({ path: fc.constantFrom("a", "b", "c"), flaw: fc.integer({ min: 0, max: 11 }) });
+  const step = fc.record({
+    path: fc.constantFrom("a", "b", "c"),
+    flaw: fc.integer({ min: 0, max: 11 }),
+  });
   await fc.assert(
     fc.asyncProperty(fc.array(step, { maxLength: 64, size: "max" }), async (specs) => {
       const steps = specs.map(({ path, flaw }) => ({ findings: [{ path }], flaw }));
       // A flaw of 0 names its step, 1 its file, and 2 nothing; the rest are no flaws.
-      const damageOf = (each) => [{ step: each }, { path: each.findings[0].path }, {}][each.flaw] ?? [];
+      const damageOf = (each) =>
+        [{ step: each }, { path: each.findings[0].path }, {}][each.flaw] ?? [];
       let runs = 0;
       const { accepted, rejected } = await isolateFailures(steps, async (passed, batch) => {
         runs++;

@@ -34,8 +34,14 @@ export async function findingsFor(tree, specs) {
   });
 
   return specs.flatMap((spec) => {
-    const { test: named, code, imports = [], author = "model", reliesOn = [], ...fields } =
-      typeof spec === "string" ? { test: spec } : spec;
+    const {
+      test: named,
+      code,
+      imports = [],
+      author = "model",
+      reliesOn = [],
+      ...fields
+    } = typeof spec === "string" ? { test: spec } : spec;
     const isMerge = Array.isArray(named);
     return [named].flat().map((name) => {
       const { file, test } = locate(name);
@@ -75,7 +81,11 @@ export async function edited(files, specs, { since, ...options } = {}) {
     edit.path,
     edit.removesFile ? null : applyEdit(tree.read(edit.path).text, edit).text,
   ]);
-  return { ...plan, files: Object.fromEntries(texts), reasons: plan.skipped.map(({ reason }) => reason) };
+  return {
+    ...plan,
+    files: Object.fromEntries(texts),
+    reasons: plan.skipped.map(({ reason }) => reason),
+  };
 }
 
 /** Stores a report with these findings, as if an audit of the repository had made them. */

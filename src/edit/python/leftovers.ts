@@ -73,7 +73,8 @@ export function isFoundByPytest(binding: Binding): boolean {
     return origins.some(
       (origin) =>
         !origin.source &&
-        (isFoundByPytest(origin) || (origin.kind !== "variable" && mayBeTest(origin, binding.name))),
+        (isFoundByPytest(origin) ||
+          (origin.kind !== "variable" && mayBeTest(origin, binding.name))),
     );
   }
   if (isFixture(binding)) {

@@ -1,5 +1,5 @@
 import { applyFindings } from "../../commands/apply.ts";
-import { loadAudit } from "../../commands/audit-store.ts";
+import { asAudited, loadAudit } from "../../commands/audit-store.ts";
 import type { ApplyResult, Refusal } from "../../domain/edit-plan.ts";
 import { counted } from "../../domain/figures.ts";
 import { type Choice, chooseFindings } from "../../edit/choose.ts";
@@ -21,7 +21,8 @@ export async function run(
   const { dryRun = false, force } = flags;
   const audit = loadAudit(project);
   const chosen = chooseFindings(audit.findings, { ...flags, ids });
-  const result = await applyFindings(project, chosen, { dryRun, force, audit, signal });
+  const options = { dryRun, force, audit, signal };
+  const result = await applyFindings(asAudited(project, audit), chosen, options);
   if (flags.json) {
     printJson(asJson(result, dryRun));
     return EXIT.fine;

@@ -1,0 +1,13 @@
+import { readFileSync, statSync } from "node:fs";
+import type { z } from "zod";
+import { LIMITS } from "../domain/limits.ts";
+
+/** Undefined if the file is missing, damaged, too large or of another version: the work is redone. */
+export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    if (statSync(path).size > LIMITS.storedBytes) return undefined;
+    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}

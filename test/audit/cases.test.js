@@ -12,41 +12,47 @@ async function outcomesIn(repo) {
   return { code, byNode: new Map(Array.from(lines, ([, node, outcome]) => [node, outcome])) };
 }
 
-test.concurrent.for(loadCases("audit"))("$name: finds the waste and harms nothing", async (sample, t) => {
-  const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
-  const repo = createRepo(t, sample.files);
+test.concurrent.for(loadCases("audit"))(
+  "$name: finds the waste and harms nothing",
+  async (sample, t) => {
+    const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
+    const repo = createRepo(t, sample.files);
 
-  const audit = await repo.cli("audit", "--no-model", "--evidence-seconds=0");
-  const { findings } = JSON.parse(repo.read(join(".tests-diet", "tests-diet.json")));
-  const testsTo = (action) => findings.flatMap((each) => (each.action === action ? each.test : []));
-  const deleted = testsTo("delete");
+    const audit = await repo.cli("audit", "--no-model", "--evidence-seconds=0");
+    const { findings } = JSON.parse(repo.read(join(".tests-diet", "tests-diet.json")));
+    const testsTo = (action) =>
+      findings.flatMap((each) => (each.action === action ? each.test : []));
+    const deleted = testsTo("delete");
 
-  expect(audit.code).toBe(0);
-  expect(testsTo("rewrite")).toEqual(sample.header("flag"));
-  expect(testsTo("merge").sort()).toEqual(groups("merge").flat().sort());
-  expect(deleted).toHaveLength(groups("remove", "remove-one-of").length);
-  for (const group of groups("remove", "remove-one-of")) {
-    expect(group.filter((id) => deleted.includes(id))).toHaveLength(1);
-  }
+    expect(audit.code).toBe(0);
+    expect(testsTo("rewrite")).toEqual(sample.header("flag"));
+    expect(testsTo("merge").sort()).toEqual(groups("merge").flat().sort());
+    expect(deleted).toHaveLength(groups("remove", "remove-one-of").length);
+    for (const group of groups("remove", "remove-one-of")) {
+      expect(group.filter((id) => deleted.includes(id))).toHaveLength(1);
+    }
 
-  const edited = [...deleted, ...testsTo("merge")];
-  if (edited.length === 0) return;
-  const before = await outcomesIn(repo);
-  expect((await repo.cli("apply")).code).toBe(0);
-  const after = await outcomesIn(repo);
+    const edited = [...deleted, ...testsTo("merge")];
+    if (edited.length === 0) return;
+    const before = await outcomesIn(repo);
+    expect((await repo.cli("apply")).code).toBe(0);
+    const after = await outcomesIn(repo);
 
-  expect(after.code).toBe(0);
-  for (const [node, outcome] of before.byNode) {
-    expect(after.byNode.get(node), node).toBe(edited.includes(functionOf(node)) ? undefined : outcome);
-  }
-  const owed = [...before.byNode.keys()].filter((node) => !deleted.includes(functionOf(node)));
-  expect(after.byNode.size).toBe(owed.length);
-  for (const { file, text } of sample.header("survive").map(JSON.parse)) {
-    expect(repo.read(file)).toContain(text);
-  }
-  for (const fault of sample.header("fault").map(JSON.parse)) {
-    repo.replace(fault.file, fault.old, fault.new);
-    expect([...(await outcomesIn(repo)).byNode.values()]).toContain("FAILED");
-    repo.write({ [fault.file]: sample.files[fault.file] });
-  }
-});
+    expect(after.code).toBe(0);
+    for (const [node, outcome] of before.byNode) {
+      expect(after.byNode.get(node), node).toBe(
+        edited.includes(functionOf(node)) ? undefined : outcome,
+      );
+    }
+    const owed = [...before.byNode.keys()].filter((node) => !deleted.includes(functionOf(node)));
+    expect(after.byNode.size).toBe(owed.length);
+    for (const { file, text } of sample.header("survive").map(JSON.parse)) {
+      expect(repo.read(file)).toContain(text);
+    }
+    for (const fault of sample.header("fault").map(JSON.parse)) {
+      repo.replace(fault.file, fault.old, fault.new);
+      expect([...(await outcomesIn(repo)).byNode.values()]).toContain("FAILED");
+      repo.write({ [fault.file]: sample.files[fault.file] });
+    }
+  },
+);

@@ -16,7 +16,8 @@ const AWKWARD = {
     python_functions = test it_*
     norecursedirs = old
   `,
-  "conftest.py": 'collect_ignore = ["tests/test_ignored.py"]\ncollect_ignore_glob = ["*_draft.py"]\n',
+  "conftest.py":
+    'collect_ignore = ["tests/test_ignored.py"]\ncollect_ignore_glob = ["*_draft.py"]\n',
   "tests/test_ignored.py": "def test_a(): pass\n",
   "tests/test_a_draft.py": "def test_a(): pass\n",
   "tests/old/test_old.py": "def test_a(): pass\n",
@@ -99,7 +100,9 @@ test("discovers exactly the tests that pytest collects", async (t) => {
 
   const files = await discover(AWKWARD);
 
-  const ids = files.flatMap(({ cases }) => cases.flatMap(({ id, collectedAs }) => collectedAs ?? id));
+  const ids = files.flatMap(({ cases }) =>
+    cases.flatMap(({ id, collectedAs }) => collectedAs ?? id),
+  );
   expect(collected.size).toBeGreaterThan(20);
   expect(ids.sort()).toEqual([...collected].sort());
 });
@@ -107,10 +110,14 @@ test("discovers exactly the tests that pytest collects", async (t) => {
 test("a test spans its decorators and not the comments after it, and keeps its hash when moved", async () => {
   const source = "@pytest.mark.slow\ndef test_a():\n    assert 1\n    # later\n\n# next\n";
   const [[plain], [moved]] = await Promise.all(
-    [source, `\uFEFF# 𝒳\n\n${source}`.replaceAll("\n", "\r\n")].map(async (text) => (await discover({ "test_a.py": text }))[0].cases),
+    [source, `\uFEFF# 𝒳\n\n${source}`.replaceAll("\n", "\r\n")].map(
+      async (text) => (await discover({ "test_a.py": text }))[0].cases,
+    ),
   );
 
-  expect(source.slice(plain.span.start, plain.span.end)).toBe("@pytest.mark.slow\ndef test_a():\n    assert 1");
+  expect(source.slice(plain.span.start, plain.span.end)).toBe(
+    "@pytest.mark.slow\ndef test_a():\n    assert 1",
+  );
   expect(moved).toMatchObject({ startLine: 3, endLine: 5, hash: plain.hash });
 });
 
@@ -118,21 +125,26 @@ test.for([
   ["a syntax error", "def test_b(:\n"],
   ["nesting past the limit", `x = ${"[".repeat(5000)}${"]".repeat(5000)}\n`],
 ])("a file with %s gets a notice and no findings", async ([, damage]) => {
-  const report = await auditOf(`def test_real():\n    assert fee(1)\ndef test_a():\n    pass\n${damage}`);
+  const report = await auditOf(
+    `def test_real():\n    assert fee(1)\ndef test_a():\n    pass\n${damage}`,
+  );
 
   expect(report.findings).toEqual([]);
   expect(report.notices.map(({ category }) => category)).toEqual(["unreadable"]);
 });
 
 test("reports files without tests, near copies, strays and classes that pytest passes over", async () => {
-  const tests = ["fee(1) == 3", 'slug("A")', "Cart().items == []"].map((check, n) => `def test_${n}(db):\n    assert ${check}\n`).join("");
+  const tests = ["fee(1) == 3", 'slug("A")', "Cart().items == []"]
+    .map((check, n) => `def test_${n}(db):\n    assert ${check}\n`)
+    .join("");
 
   const { notices } = await auditOf({
     "pytest.ini": "[pytest]\ntestpaths = tests\n",
     "scripts/test_by_hand.py": "print(1)\n",
     "tests/test_a.py": IMPORTS + tests,
     "tests/test_b.py": `${IMPORTS}from test_helpers import db\n${tests}`,
-    "tests/test_built.py": "from shop import pigeon\nclass TestIt:\n    def __init__(self): ...\n    def test_it(self): ...\n",
+    "tests/test_built.py":
+      "from shop import pigeon\nclass TestIt:\n    def __init__(self): ...\n    def test_it(self): ...\n",
     "tests/test_helpers.py": `${IMPORTS}@pytest.fixture\ndef db(): ...\n`,
   });
 
@@ -146,7 +158,10 @@ test("reports files without tests, near copies, strays and classes that pytest p
 });
 
 test("any shuffle of a test file's lines is audited without a crash", async () => {
-  const lines = [AWKWARD["tests/test_shapes.py"], "from tests.test_shapes import *\nclass TestLoop(TestLoop): pass\na = b\nb = a\nclass TestA(a): pass"]
+  const lines = [
+    AWKWARD["tests/test_shapes.py"],
+    "from tests.test_shapes import *\nclass TestLoop(TestLoop): pass\na = b\nb = a\nclass TestA(a): pass",
+  ]
     .join("\n")
     .split(/\n(?! )/);
   const shuffled = fc.shuffledSubarray(lines).map((some) => `${some.join("\n")}\n`);

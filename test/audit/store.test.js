@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { contextHashes } from "../../src/rules/context-hashes.ts";
-import { discoverTests } from "../../src/languages/discover.ts";
 import { DEFAULTS } from "../../src/config/defaults.ts";
+import { discoverTests } from "../../src/languages/discover.ts";
+import { contextHashes } from "../../src/rules/context-hashes.ts";
 import { useModel } from "../support/model-server.js";
 import { createRepo } from "../support/repo.js";
 import { IMPORTS, projectOf, treeOf } from "./support.js";
@@ -67,7 +67,9 @@ test("rebase follows tests that moved, and names those that need a new audit", a
   const { stdout } = await repo.cli("rebase");
 
   expect(stdout).toContain(`${SLUGS}::test_d: ${SLUGS}::test_c was edited`);
-  expect(stored(repo).findings).toMatchObject([{ test: "tests/test_post.py::test_b", startLine: 9, coveredBy: "tests/test_post.py::test_a" }]);
+  expect(stored(repo).findings).toMatchObject([
+    { test: "tests/test_post.py::test_b", startLine: 9, coveredBy: "tests/test_post.py::test_a" },
+  ]);
 });
 
 test("without pytest the rules still report, and the audit says that it is incomplete", async (t) => {
@@ -91,15 +93,22 @@ test("when the model refuses, its tests are unaudited and never kept", async (t)
   expect(stored(repo).files.filter(({ unaudited }) => unaudited)).toHaveLength(2);
 });
 
-test.for(["{", '{"version": 2}', '{"version": 1, "findings": [null]}'])("the stored report %s is refused with the remedy", async (damaged, t) => {
-  const repo = createRepo(t, TWO_PAIRS);
-  repo.write({ [REPORT]: damaged });
+test.for(["{", '{"version": 2}', '{"version": 1, "findings": [null]}'])(
+  "the stored report %s is refused with the remedy",
+  async (damaged, t) => {
+    const repo = createRepo(t, TWO_PAIRS);
+    repo.write({ [REPORT]: damaged });
 
-  expect(await repo.cli("rebase")).toMatchObject({ code: 1, stderr: expect.stringContaining("Run `tests-diet audit` again") });
-});
+    expect(await repo.cli("rebase")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Run `tests-diet audit` again"),
+    });
+  },
+);
 
 const CONTEXT = {
-  "conftest.py": "import pytest\nfrom tests.kit import make\n@pytest.fixture\ndef cart():\n    return make()\n@pytest.fixture\ndef unused():\n    return 1\n",
+  "conftest.py":
+    "import pytest\nfrom tests.kit import make\n@pytest.fixture\ndef cart():\n    return make()\n@pytest.fixture\ndef unused():\n    return 1\n",
   "tests/kit.py": "from shop import Cart\ndef make():\n    return Cart()\n",
   [FEES]: `${IMPORTS}LIMIT = 500\ndef test_it(cart):\n    assert fee(LIMIT)\n${slugTest("test_other")}`,
 };
@@ -108,7 +117,13 @@ test.for([
   ["a constant that it reads", true, FEES, "500", "501"],
   ["a helper of its fixture", true, "tests/kit.py", "Cart()", "Cart(1)"],
   ["a keep comment", true, FEES, "def test_it", "# tests-diet: keep\ndef test_it"],
-  ["a fixture that becomes autouse", true, "conftest.py", "fixture\ndef unused", "fixture(autouse=True)\ndef unused"],
+  [
+    "a fixture that becomes autouse",
+    true,
+    "conftest.py",
+    "fixture\ndef unused",
+    "fixture(autouse=True)\ndef unused",
+  ],
   ["a fixture that it does not use", false, "conftest.py", "return 1", "return 2"],
   ["its neighbour", false, FEES, slugTest("test_other"), ""],
   ["an import that it does not use", false, FEES, ", slug", ""],

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -30,7 +30,8 @@ const SOURCES = {
     join(repo.scratch, npm(repo, repo.scratch, "pack", "--silent", CHECKOUT)),
   "a git URL": (t) => {
     const origin = createRepo(t);
-    for (const name of ["package.json", "package-lock.json", ".gitattributes", ...MANIFEST.files])
+    const beside = ["package.json", "package-lock.json", ".gitattributes"];
+    for (const name of [...beside, ...MANIFEST.files])
       cpSync(join(CHECKOUT, name), join(origin.root, name), { recursive: true, dereference: true });
     origin.commit();
     return `git+${pathToFileURL(origin.root)}`;
@@ -52,7 +53,7 @@ test.for(Object.keys(SOURCES))(
     expect(readdirSync(join(home, "node_modules")).filter((name) => name[0] !== ".")).toEqual([
       "tests-diet",
     ]);
-    expect(existsSync(join(installed, "LICENSE"))).toBe(true);
+    expect(readFileSync(join(installed, "dist/licenses.txt"), "utf8")).toMatch(/^zod \d/m);
     expect((await cli("--version")).stdout).toBe(`${MANIFEST.version}\n`);
 
     repo.replace("tax.py", "amount * 2", "2 * amount");

@@ -32,7 +32,7 @@ const reasonsIn = (refusals) => Object.fromEntries(refusals.map(({ id, reason })
 test("a dry run prints the patch that apply then makes, in two runs of pytest", async (t) => {
   const files = {
     [PATH]: HEAD + LIGHT + HEAVY + AGAIN,
-    "tests/test leer ü.py": "def test_empty():\r\n    pass",
+    "tests/test_leer ü.py": "def test_empty():\r\n    pass",
     "conftest.py": COUNTER,
   };
   const specs = ["test_again", "test_empty", { test: "test_heavy", grade: "lossy" }];
@@ -46,7 +46,7 @@ test("a dry run prints the patch that apply then makes, in two runs of pytest", 
   expect(stdout).toContain("Edited 2 tests in 2 files: 2 deleted.");
   expect(stderr).toContain("Left for you to decide: 1 finding.");
   expect(repo.read(PATH)).toBe(HEAD + LIGHT + HEAVY);
-  expect(repo.exists("tests/test leer ü.py")).toBe(false);
+  expect(repo.exists("tests/test_leer ü.py")).toBe(false);
   expect(repo.read("../runs")).toBe("xx");
   expect((await repo.cli("apply")).stderr).toContain(
     "2 findings about tests that are already gone",

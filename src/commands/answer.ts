@@ -3,7 +3,7 @@ import { codeSpan, escapeMarkdown } from "../domain/markdown.ts";
 import { canWrite } from "../github/access.ts";
 import type { SlashCommand } from "../github/command-parser.ts";
 import { readConversation } from "../github/conversation.ts";
-import { type Scope, withMarker } from "../github/markers.ts";
+import { fitBody, type Scope, withMarker } from "../github/markers.ts";
 import {
   idOf,
   isKept,
@@ -43,16 +43,27 @@ export async function carryOut(
 }
 
 export async function sendAnswer(session: Session, comment: CommandComment, answer: Answer) {
-  const text = paragraphs(answer.text, `<sub>[Run](${session.runUrl})</sub>`);
-  const marker = { kind: "reply" as const, to: comment.id, kept: answer.kept ?? [] };
-  await reply(session.github, comment, withMarker(marker, text));
+  const { kept = [], applied, text } = answer;
+  const marker = {
+    kind: "reply" as const,
+    to: comment.id,
+    kept,
+    applied: applied?.proposals ?? [],
+  };
+  const lines = text.split("\n");
+  const body = fitBody(lines.length, (shown) => {
+    const cut = shown < lines.length && "The rest is in the run's summary.";
+    const link = `<sub>[Run](${session.runUrl})</sub>`;
+    return withMarker(marker, paragraphs(lines.slice(0, shown).join("\n"), cut, link));
+  });
+  await reply(session.github, comment, body);
 }
 
 /** Closes what a command settled. The next review would, but its run may be waiting for approval. */
 export async function tidyAfter(session: Session, pull: number, answer: Answer): Promise<void> {
   if (!answer.applied && !answer.kept?.length) return;
-  const { commit = "", ids = [] } = answer.applied ?? {};
-  const applied = new Map(ids.map((id) => [id, commit]));
+  const { commit = "", proposals: made = [] } = answer.applied ?? {};
+  const applied = new Map(made.map(({ proposal }) => [idOf(proposal), commit]));
   const conversation = await readConversation(session.github, pull);
   const kept = await keptTests(session.github, conversation);
   const { baseTip } = await fetchPull(session, conversation.pull);

@@ -47,14 +47,15 @@ export function propose(findings: readonly Finding[], earlier: readonly Proposal
     .sort((one, other) => rankOf(one) - rankOf(other) || linesOf(other) - linesOf(one));
 }
 
+/** A proposal whose edit is refused is dropped: doing it by hand would be just as wrong. */
 export async function offersOf(snapshot: Snapshot, proposals: readonly Proposal[]) {
   const offers: Offer[] = [];
   for (const proposal of proposals) {
-    const { edits, skipped } = proposal.findings.every(carriesEdit)
-      ? await snapshot.plan(proposal.findings, { preview: true })
-      : { edits: [], skipped: [] };
-    const diff = edits.length > 0 ? patchOf(snapshot, edits) : undefined;
-    offers.push({ proposal, diff, refusal: skipped[0]?.reason });
+    if (!proposal.findings.every(carriesEdit)) offers.push({ proposal });
+    else {
+      const { edits } = await snapshot.plan(proposal.findings, { preview: true });
+      if (edits.length > 0) offers.push({ proposal, diff: patchOf(snapshot, edits) });
+    }
   }
   return offers;
 }

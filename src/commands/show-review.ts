@@ -14,7 +14,7 @@ import {
   planUpdates,
 } from "../github/review-plan.ts";
 import { postReview, postSummary, updateThreads } from "../github/review-post.ts";
-import type { Snapshot } from "./offers.ts";
+import { findingsOf, locateTests, type Snapshot } from "./offers.ts";
 import type { Session } from "./session.ts";
 
 export type ReviewState = {
@@ -51,8 +51,17 @@ export async function showReview(
     .slice(0, room);
   const blocks = await blocksFor(state.snapshot, [...threaded, ...anchored]);
 
+  const { project, tree } = state.snapshot;
+  const discussed = findingsOf(board.threads.map(({ marker }) => marker.proposal));
+  const tests = await locateTests(
+    project,
+    tree,
+    discussed.map(({ test }) => test),
+  );
+  const exists = (test: TestId) => tests.has(test);
+
   // Old blocks go before new ones come, so that the posted ones are independent at every moment.
-  await updateThreads(github, planUpdates(board, { ...state, threaded, blocks }));
+  await updateThreads(github, planUpdates(board, { ...state, threaded, blocks, exists }));
   const planned = anchored.map((one) =>
     planThread(one, { scope, linkTo, block: blocks.get(one.offer) }),
   );

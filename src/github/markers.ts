@@ -47,6 +47,8 @@ const markerSchema = z.discriminatedUnion("kind", [
     to: z.number(),
     /** Test ids, counted from the repository's root. */
     kept: z.array(z.string()),
+    /** What these relied on must stay, however often the pull request is reviewed again. */
+    applied: z.array(z.object({ scope: scopeSchema, proposal: proposalSchema })),
   }),
   z.object({ kind: z.literal("pruning"), scope: scopeSchema, proposals: z.array(proposalSchema) }),
   z.object({ kind: z.literal("tracking"), scope: scopeSchema }),

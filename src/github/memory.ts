@@ -63,8 +63,10 @@ export function trustedProposals(conversation: Conversation, scope: Scope): Prop
 export function knownProposals(conversation: Conversation, prefix: string): Proposal[] {
   const closed = ofKind("thread", conversation.threads)
     .filter(({ marker }) => marker.state === "closed")
-    .map((post) => ({ ...post.marker, post }));
-  return [...standingProposals(conversation), ...closed]
-    .filter(({ scope, post }) => scope.prefix === prefix && !post.editedBy)
+    .map(({ marker }) => marker);
+  const applied = ofKind("reply", conversation.comments).flatMap(({ marker }) => marker.applied);
+  const standing = standingProposals(conversation).filter(({ post }) => !post.editedBy);
+  return [...closed, ...applied, ...standing]
+    .filter(({ scope }) => scope.prefix === prefix)
     .map(({ proposal }) => proposal);
 }

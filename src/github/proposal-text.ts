@@ -7,9 +7,8 @@ import { idOf } from "./memory.ts";
 /** A proposal as it applies to one commit. */
 export type Offer = {
   proposal: Proposal;
-  /** Absent for advice, and for an edit that cannot be made; `refusal` then says why. */
+  /** Absent for advice. */
   diff?: string;
-  refusal?: string;
 };
 
 /** The address of a test's code. */
@@ -99,11 +98,9 @@ export function weakestGrade(findings: readonly Finding[]): Grade {
   return grades.findLast((grade) => findings.some((one) => one.grade === grade)) ?? "judged";
 }
 
-function commands({ proposal, diff, refusal }: Offer): string {
+function commands({ proposal, diff }: Offer): string {
   const keep = `To dismiss it, resolve this thread or comment ${codeSpan(`/tests-diet keep ${idOf(proposal)}`)}.`;
-  if (diff === undefined) {
-    return `${refusal ? `No edit: ${escapeMarkdown(refusal)}.` : "This is advice, with no edit."} ${keep}`;
-  }
+  if (diff === undefined) return `This is advice, with no edit. ${keep}`;
   const alone = `${codeSpan(`/tests-diet apply ${idOf(proposal)}`)}, or \`/tests-diet apply\` as a reply here`;
   return proposal.plain
     ? `Plain \`/tests-diet apply\` takes this. To take it alone: ${alone}. ${keep}`

@@ -84,6 +84,7 @@ export function planUpdates(
     threaded: Placement["threaded"];
     blocks: ReadonlyMap<Offer, Block>;
     kept: ReadonlySet<TestId>;
+    exists(test: TestId): boolean;
     /** Proposal ids, each with the commit that applied it. */
     applied: ReadonlyMap<string, string>;
     linkTo: LinkTo;
@@ -95,8 +96,10 @@ export function planUpdates(
     const offer = now.threaded.find((one) => one.thread === thread)?.offer;
     if (!offer) {
       const appliedIn = now.applied.get(idOf(proposal));
+      // Accepting a suggestion resolves its thread too, and that is no wish to keep the test.
+      const isIntact = !appliedIn && proposal.findings.every(({ test }) => now.exists(test));
       const body =
-        !appliedIn && isKept(now.kept, scope, proposal)
+        isIntact && isKept(now.kept, scope, proposal)
           ? withMarker({ ...marker, state: "kept" }, keptText(proposal))
           : withMarker({ ...marker, state: "closed" }, closedText(proposal, appliedIn));
       return [{ thread, body, closes: true }];

@@ -44,12 +44,15 @@ export async function updateThreads(github: GitHub, updates: readonly ThreadUpda
   let mayResolve = true;
   for (const { thread, body, closes } of updates) {
     const comment = { ...github.repo, comment_id: thread.id };
-    // The edit comes first: a resolved thread that still reads as open would count as dismissed.
-    await unless(github.rest.pulls.updateReviewComment({ ...comment, body }), "missing");
-    if (!closes || thread.resolved) continue;
-    mayResolve &&= await resolveThread(github, thread.threadId);
-    // An open thread can block the merge. One that records nobody's words or choice can go.
-    if (!mayResolve && !thread.hasReplies && thread.thumbsDownBy.length === 0) {
+    const isDue = closes && !thread.resolved;
+    // An open thread can block the merge. If it records nobody's words or choice, it can go.
+    const mayDelete = isDue && !thread.hasReplies && thread.thumbsDownBy.length === 0;
+    if (mayResolve || !mayDelete) {
+      // The edit comes first: a resolved thread that still reads as open would count as dismissed.
+      await unless(github.rest.pulls.updateReviewComment({ ...comment, body }), "missing");
+    }
+    if (isDue) mayResolve &&= await resolveThread(github, thread.threadId);
+    if (mayDelete && !mayResolve) {
       await unless(github.rest.pulls.deleteReviewComment(comment), "missing");
     }
   }

@@ -54,11 +54,11 @@ function entryLine(offer: Offer, linkTo: LinkTo): string {
   return `- ${titleOf(proposal, linkTo)} · ${grade} · ${codeSpan(idOf(proposal))} · ${takenBy(offer)}`;
 }
 
-export function details({ proposal, diff, refusal }: Offer, linkTo: LinkTo): string {
+function details({ proposal, diff }: Offer, linkTo: LinkTo): string {
   return paragraphs(
     `<details><summary>Why ${escapeMarkdown(idOf(proposal))}</summary>`,
     describeProposal(proposal, linkTo),
-    refusal && `No edit: ${escapeMarkdown(refusal)}.`,
+
     diff && (diff.length <= LONGEST_DIFF ? fence(diff, "diff") : "The diff is too long to show."),
     "</details>",
   );

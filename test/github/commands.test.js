@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { Refused } from "../support/github/index.js";
 import { APPLY, modelInputs, REVIEW, reviewedPull } from "../support/github/reviewed.js";
 import {
   adding,
@@ -8,6 +9,7 @@ import {
   DISCOUNT_AGAIN,
   dropsTypeCheck,
   idIn,
+  pyTest,
   SHOP,
   SUBTOTAL_AGAIN,
   SUBTOTAL_IS_INT,
@@ -17,10 +19,14 @@ import { judging } from "../support/model-server.js";
 const TWO_COPIES = adding(SUBTOTAL_AGAIN, DISCOUNT_AGAIN);
 
 describe.concurrent("/tests-diet apply", () => {
-  test("makes one commit after an unrelated push, and is safe to repeat", async (t) => {
+  test("makes one commit after an unrelated push and a 502, and is safe to repeat", async (t) => {
     const { hub, pull, command } = await reviewedPull(t, TWO_COPIES);
     pull.push({ [CART]: `# Moves every line.\n${pull.read(CART)}` });
     const parent = pull.head();
+    hub.server.intercept("graphql/Commit", async (normal) => {
+      await normal();
+      throw new Refused(502, "Bad Gateway");
+    });
 
     const run = await hub.run(pull.comment("writer", "  /Tests-Diet  APPLY "), APPLY);
 
@@ -51,6 +57,23 @@ describe.concurrent("/tests-diet apply", () => {
     expect(await command("/tests-diet apply")).toContain("That leaves 1 proposal");
     await command(`/tests-diet apply ${idIn(judged).toUpperCase()}`);
     expect(pull.read(CART)).toBe(SHOP[CART]);
+  });
+
+  test("never lets a later review remove the test that an applied deletion relied on", async (t) => {
+    const seven = (name) => pyTest(name, "assert subtotal([7]) == 7");
+    const { hub, pull, command } = await reviewedPull(t, adding(seven("test_a"), seven("test_b")), {
+      inputs: { "max-comments": 0 },
+    });
+    await command("/tests-diet apply");
+    const { model, inputs } = await modelInputs(
+      t,
+      judging(() => ({ action: "delete" })),
+    );
+
+    const review = await hub.run(pull.event(), { ...REVIEW, ...inputs });
+
+    expect(model.requests[0].wanted).toEqual({ [CART]: ["test_a"] });
+    expect(review.outputs.findings).toBe("0");
   });
 
   test("keeps an executable file's mode, BOM and line ends", async (t) => {

@@ -48,7 +48,7 @@ describe("commands", () => {
 });
 
 describe("markers", () => {
-  const marker = { kind: "reply", to: 1, kept: [] };
+  const marker = { kind: "reply", to: 1, kept: [], applied: [] };
   const encode = (data) => `<!-- tests-diet:1:${deflateRawSync(data).toString("base64")} -->`;
 
   test("any content comes back, and never closes the HTML comment", () => {

@@ -108,6 +108,14 @@ describe.concurrent("a review", () => {
     expect(pull.read(CART)).toBe(SHOP[CART] + copies[0] + copies[1] + SUBTOTAL_IS_INT);
   });
 
+  test("takes an accepted suggestion for done, not for dismissed", async (t) => {
+    const { hub, pull } = await reviewedPull(t, adding(SUBTOTAL_AGAIN));
+    const [thread] = pull.threads();
+    thread.resolved = true;
+    await hub.run(pull.push({ [CART]: pull.withSuggestions(CART, [thread]) }), REVIEW);
+    expect(thread.body).toContain("This no longer applies.");
+  });
+
   test("proposes no deletion whose covering test the base branch has removed", async (t) => {
     const hub = await startGitHub(t, SHOP);
     const pull = hub.openPull(adding(SUBTOTAL_AGAIN, DISCOUNT_AGAIN));

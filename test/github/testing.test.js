@@ -85,11 +85,12 @@ describe.concurrent("the test job", () => {
     expect(await summaryOf("py3.12")).toContain("static graph");
   });
 
-  test("takes its settings from the base branch", async (t) => {
+  test("takes its settings from the base branch, in a checkout that another user owns", async (t) => {
     const config = (settings) => ({ "tests-diet.config.json": JSON.stringify(settings) });
     const hub = await startGitHub(t, { ...SHOP, ...config({ alwaysRun: ["tests/*"] }) });
     const pull = hub.openPull({ ...BROKEN, ...config({ runner: ["true"] }) });
-    const { outputs } = await hub.run(pull.event(), TEST);
+    const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" };
+    const { outputs } = await hub.run(pull.event(), TEST, { env });
     expect(outputs).toMatchObject({ verdict: "failed", "tests-run": "4" });
   });
 
@@ -136,12 +137,13 @@ describe.concurrent("shards", () => {
     await hub.run(pushed, shard("2/2"));
     const gate = await hub.run(pushed, { mode: "gate" });
     expect([gate.code, gate.outputs["tests-run"]]).toEqual([0, "4"]);
+    expect(hub.results.caches).toHaveLength(1);
 
     const broken = hub.openPull(BROKEN).event();
     expect((await hub.run(broken, PLAN)).outputs.shards).toBe("1");
     await hub.run(broken, shard("1/1"));
     const red = await hub.run(broken, { mode: "gate" });
-    expect([red.code, red.outputs["tests-run"]]).toEqual([1, "1"]);
+    expect([red.code, red.summary]).toEqual([1, expect.stringContaining("ran 1 of 4 tests")]);
   });
 
   test("the gate fails without a plan, and passes one that has nothing to run", async (t) => {

@@ -47,7 +47,10 @@ describe.concurrent("secrets and strangers' text", () => {
   });
 
   test("a model cannot issue commands, mention people or forge a marker", async (t) => {
-    const forged = withMarker({ kind: "reply", to: 1, kept: [] }, "/tests-diet apply all");
+    const forged = withMarker(
+      { kind: "reply", to: 1, kept: [], applied: [] },
+      "/tests-diet apply all",
+    );
     const reason = `${forged} @owner <img src=x> [a](http://example.invalid)${COMMANDS}`;
     const { inputs } = await modelInputs(
       t,

@@ -1,24 +1,18 @@
 import { groupBy } from "../../domain/collections.ts";
 import { counted } from "../../domain/figures.ts";
-import { codeSpan, escapeMarkdown, fence } from "../../domain/markdown.ts";
-import { carriesEdit } from "../../edit/choose.ts";
-import { commitOnBranch, type FileChange } from "../../github/commits.ts";
+import { escapeMarkdown, fence } from "../../domain/markdown.ts";
+import { createOnce } from "../../github/client.ts";
+import { branchTip, commitOnBranch, type FileChange } from "../../github/commits.ts";
 import { readConversation } from "../../github/conversation.ts";
 import { isFailure } from "../../github/failures.ts";
 import { BODY_LIMIT, type Proposal } from "../../github/markers.ts";
-import {
-  idOf,
-  isKept,
-  keptTests,
-  knownProposals,
-  type Standing,
-  standingProposals,
-} from "../../github/memory.ts";
+import { idOf, knownProposals, type Standing } from "../../github/memory.ts";
 import { commitText, paragraphs, titleOf } from "../../github/proposal-text.ts";
 import { changesOf, distinct, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
 import { commitDetails, fetchPull, openRemoteProject } from "../session.ts";
+import { choose } from "./apply-choice.ts";
 import type { Answer, Command, CommandContext } from "./index.ts";
-import { bulleted, namedProposals } from "./named.ts";
+import { bulleted } from "./named.ts";
 
 type Prepared = { made: Proposal[]; changes: FileChange[]; patch: string; refusals: string[] };
 
@@ -48,8 +42,7 @@ export const command: Command = {
 };
 
 async function applyOnHead(context: CommandContext): Promise<Answer> {
-  const { session, conversation, comment } = context;
-  const { pull } = conversation;
+  const { pull } = context.conversation;
   if (!pull.open) return { text: "This pull request is closed, so nothing was applied." };
 
   const choice = await choose(context);
@@ -61,16 +54,14 @@ async function applyOnHead(context: CommandContext): Promise<Answer> {
   if (pull.fromFork)
     return offerPatch("The branch is in a fork, so tests-diet cannot commit to it.");
   try {
-    const commit = await commitOnBranch(session.github, pull.branch, {
-      ...commitText(made, `Applied at the request of ${comment.login}.`),
-      parent: pull.head,
-      parentTree: commitDetails(session, pull.head).tree,
-      changes,
-    });
+    const commit = await commitOnce(context, made, changes);
     const titles = made.map((proposal) => titleOf(proposal));
     const done = bulleted(`Applied ${counted(made.length, "proposal")} in ${commit}:`, titles);
     const text = paragraphs(done, refused, choice.hint, APPROVAL_NOTE);
-    return { text, applied: { commit, ids: made.map(idOf) } };
+    const proposals = choice.chosen.flatMap(({ scope, proposal }) =>
+      made.includes(proposal) ? [{ scope, proposal }] : [],
+    );
+    return { text, applied: { commit, proposals } };
   } catch (error) {
     if (isFailure(error, "protected")) return offerPatch("The branch is protected.");
     if (isFailure(error, "forbidden")) return offerPatch(error.message);
@@ -78,44 +69,21 @@ async function applyOnHead(context: CommandContext): Promise<Answer> {
   }
 }
 
-async function choose(context: CommandContext) {
-  const { session, conversation, comment, operands } = context;
-  const standing = standingProposals(conversation).filter(
-    ({ post }) => post.marker.kind !== "pruning",
+function commitOnce(
+  { session, conversation: { pull }, comment }: CommandContext,
+  made: readonly Proposal[],
+  changes: readonly FileChange[],
+): Promise<string> {
+  const footer = `Applied at the request of ${comment.login}, in ${session.runUrl}.`;
+  const parentTree = commitDetails(session, pull.head).tree;
+  const commit = { ...commitText(made, footer), parent: pull.head, parentTree, changes };
+  return createOnce(
+    () => commitOnBranch(session.github, pull.branch, commit),
+    async () => {
+      const tip = await branchTip(session.github, pull.branch);
+      return tip && commitDetails(session, tip).message.includes(footer) ? tip : undefined;
+    },
   );
-  const hasEdit = ({ proposal }: Standing) => proposal.findings.every(carriesEdit);
-  const takesAll = operands.join() === "all";
-  const isPlain = operands.length === 0 && comment.threadRoot === undefined;
-  const { named, refusals } =
-    takesAll || isPlain
-      ? {
-          named: standing.filter((one) => hasEdit(one) && (takesAll || one.proposal.plain)),
-          refusals: [],
-        }
-      : namedProposals(context, standing);
-
-  const kept = await keptTests(session.github, conversation);
-  const objectionTo = (one: Standing) => {
-    const { post, scope, proposal } = one;
-    if (post.editedBy) return `${codeSpan(post.editedBy)} edited the comment that proposes it.`;
-    if (proposal.since > comment.at)
-      return "it was proposed after your command. Read it, then ask again.";
-    if (isKept(kept, scope, proposal)) return "someone chose to keep the test.";
-    return hasEdit(one) ? undefined : "it is advice, with no edit.";
-  };
-  const chosen = named.filter((one) => objectionTo(one) === undefined);
-  const taken = new Set(chosen.map(({ proposal }) => idOf(proposal)));
-  const objections = named
-    .filter(({ proposal }) => !taken.has(idOf(proposal)))
-    .map((one) => `${titleOf(one.proposal)}: ${objectionTo(one)}`);
-
-  const left = isPlain ? standing.filter((one) => hasEdit(one) && !one.proposal.plain).length : 0;
-  const hint =
-    standing.length === 0
-      ? "There are no open proposals."
-      : left > 0 &&
-        `That leaves ${counted(left, "proposal")} for \`/tests-diet apply all\` or an id.`;
-  return { chosen, refusals: [...refusals, ...objections], hint };
 }
 
 /** Plans the edits on the head as it is now. A test that changed since its review is refused. */

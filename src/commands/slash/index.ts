@@ -1,5 +1,6 @@
 import type { TestId } from "../../domain/ids.ts";
 import type { Conversation } from "../../github/conversation.ts";
+import type { Proposal, Scope } from "../../github/markers.ts";
 import type { Asker } from "../../github/review-post.ts";
 import type { Session } from "../session.ts";
 
@@ -18,7 +19,7 @@ export type Answer = {
   /** Markdown. */
   text: string;
   kept?: TestId[];
-  applied?: { commit: string; ids: string[] };
+  applied?: { commit: string; proposals: { scope: Scope; proposal: Proposal }[] };
 };
 
 export type Command = {

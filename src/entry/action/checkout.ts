@@ -18,6 +18,7 @@ export type Checkout = { project: Project; base?: string };
 export async function openCheckout(step: Step, pinned?: { base?: string }): Promise<Checkout> {
   const { workspace, scope, overrides, event } = step;
   const folder = join(workspace, scope.prefix);
+  allowForeignOwner(workspace);
   if (!existsSync(folder) || askGit(folder, ["rev-parse", "HEAD"]) === undefined) {
     throw new UserError(
       `There is no checkout at ${folder}. Put \`actions/checkout\` before this step, and check \`root\`.`,
@@ -49,6 +50,13 @@ export function mapSeries({ pytestArgs }: Step, project: Project): string {
   const python = /\d+\.\d+/.exec(stdout ?? "")?.[0];
   const args = contentHash(pytestArgs.join("\n")).slice(0, 8);
   return `map-${process.platform}-${process.arch}-${python}-${args}`;
+}
+
+/** In a container job another user owns the checkout, and git refuses it unless told otherwise. */
+function allowForeignOwner(workspace: string): void {
+  const setting = `'safe.directory=${workspace.replaceAll("'", "'\\''")}'`;
+  process.env.GIT_CONFIG_PARAMETERS =
+    `${process.env.GIT_CONFIG_PARAMETERS ?? ""} ${setting}`.trim();
 }
 
 function baseRevision(step: Step, folder: string): string | undefined {

@@ -25,6 +25,9 @@ const PRIVILEGED_EVENTS: Record<string, string[]> = {
   workflow_run: ["review"],
   issue_comment: ["apply"],
   pull_request_review_comment: ["apply"],
+  pull_request_review: ["apply"],
+  commit_comment: ["apply"],
+  discussion_comment: ["apply"],
 };
 const MODES_BY_EVENT: Record<string, string[]> = {
   ...PRIVILEGED_EVENTS,

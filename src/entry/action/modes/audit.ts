@@ -5,6 +5,7 @@ import { saveAudit } from "../../../commands/audit-store.ts";
 import { factsSchema } from "../../../commands/facts.ts";
 import { propose } from "../../../commands/offers.ts";
 import { openRemoteProject, requireCommit } from "../../../commands/session.ts";
+import { UserError } from "../../../domain/errors.ts";
 import { counted } from "../../../domain/figures.ts";
 import { paragraphs } from "../../../github/proposal-text.ts";
 import { auditNote, costNote, heading } from "../../../github/summary-text.ts";
@@ -13,9 +14,12 @@ import { audit } from "../auditor.ts";
 import { handOver, takeOver, uploadFile } from "../handover.ts";
 import { annotate, attempt, summarize } from "../log.ts";
 import { openSession } from "../session.ts";
-import type { Step } from "../step.ts";
+import { pullOf, type Step } from "../step.ts";
 
 export async function run(step: Step): Promise<void> {
+  // Its settings come from the audited commit, which must not be a pull request's.
+  if (pullOf(step))
+    throw new UserError("On a pull request, use `mode: review` instead of `audit`.");
   const { scope, overrides } = step;
   const session = openSession(step);
   const trusted = requireCommit(session, step.event.sha);

@@ -5,10 +5,10 @@ import {
   type GroupProgress,
 } from "../domain/audit-progress.ts";
 import { sumUsage } from "../domain/usage.ts";
+import { readStored } from "../system/read-stored.ts";
 import { isAlive } from "../system/sole-run.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import type { Group } from "./groups.ts";
-import { readStored } from "./read-stored.ts";
 
 const PROGRESS_FILE = "progress.json";
 const PUBLISH_EVERY_MS = 200;

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { ProjectPath, TestId } from "../../domain/ids.ts";
 import { contentHash } from "../../system/hash.ts";
+import { readStored } from "../../system/read-stored.ts";
 import { statePath, writeAtomically } from "../../system/storage.ts";
-import { readStored } from "../read-stored.ts";
 import { type Verdict, verdictSchema } from "./verdict.ts";
 
 /** Enough to switch between branches or models and back without paying again. */

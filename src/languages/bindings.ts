@@ -1,6 +1,6 @@
 import type { Replacement } from "../domain/file-edit.ts";
 import type { Span } from "../domain/source.ts";
-import type { Declaration, Language, Source } from "./definition.ts";
+import type { Declaration, Language, ProjectSource } from "./definition.ts";
 import type { Node } from "./parser.ts";
 import { extentOf } from "./statements.ts";
 import { isComment, readable, spanOf, WORD } from "./syntax.ts";
@@ -30,9 +30,13 @@ export function wordOffsets(text: string): Map<string, number[]> {
 export function bindingsOf(
   root: Node,
   language: Language,
-  source: Source,
+  source: ProjectSource,
   offsets: ReadonlyMap<string, readonly number[]>,
+  tests: readonly { span: Span }[],
 ): Binding[] {
+  // A test that stays is never touched, so what it declares only hides other names.
+  const inTest = new Uint8Array(source.text.length);
+  for (const { span } of tests) inTest.fill(1, span.start, span.end);
   const siteOf = siteReader(language, source.text);
   const scopes = new Map<string, Scoped[]>();
   const assignments = new Map<number, Site>();
@@ -42,9 +46,9 @@ export function bindingsOf(
   for (const { read } of readable(root, language.declarations ?? {}, source)) {
     for (const declaration of read() ?? []) {
       const { name, scope, words = [name.text] } = declaration;
-      const site = siteOf(declaration);
+      const site = inTest[name.startIndex] ? { at: name.startIndex } : siteOf(declaration);
       if (!scope) {
-        assignments.set(site.at, site);
+        if (!inTest[site.at]) assignments.set(site.at, site);
         continue;
       }
       const binding = { words, sites: [site], reads: [] };
@@ -60,12 +64,15 @@ export function bindingsOf(
     for (const [at, binding] of resolve(offsets.get(word) ?? [], candidates)) {
       const assignment = assignments.get(at);
       if (assignment) binding.sites.push(assignment);
-      else if (!nameOffsets.has(at) && isRemovable(binding) && !isInside(binding, at)) {
+      else if (!nameOffsets.has(at) && isRemovable(binding)) {
         if (isUse(root.descendantForIndex(at, at + word.length) ?? root)) binding.reads.push(at);
       }
     }
   }
-  return bindings.filter((binding) => binding.reads.length > 0 && isRemovable(binding));
+  return bindings
+    .filter(isRemovable)
+    .map((binding) => ({ ...binding, reads: binding.reads.filter((at) => !isInside(binding, at)) }))
+    .filter(({ reads }) => reads.length > 0);
 }
 
 /** Documentation names types, and a string can interpolate a name. */
@@ -80,9 +87,11 @@ function isRemovable({ sites }: Binding): boolean {
 
 /** A helper that only calls itself is unused, and so is a name that its own import repeats. */
 function isInside({ sites }: Binding, at: number): boolean {
-  let own = sites[0]?.holder;
-  while (own?.parent?.names === 1) own = own.parent;
-  return own !== undefined && own.span.start <= at && at < own.span.end;
+  return sites.some(({ holder }) => {
+    let own = holder;
+    while (own?.parent?.names === 1) own = own.parent;
+    return own !== undefined && own.span.start <= at && at < own.span.end;
+  });
 }
 
 /** Pairs each offset with the bindings of the innermost scope around it. */

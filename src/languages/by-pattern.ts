@@ -1,5 +1,6 @@
 import type { LanguageSetting } from "../config/schema.ts";
 import type { NamedSpan } from "./cases.ts";
+import { firstOffset } from "./lines.ts";
 import { titleOf } from "./syntax.ts";
 
 const DEFAULT_START =
@@ -34,7 +35,7 @@ export function findByPattern(
     const hasBraces = /\{\s*(?:\|.*\||\}\W*)?$/.test(lines[header]?.code ?? "");
     const opensBelow = /^\s*\{/.test(lines[header + 1]?.code ?? "");
     const blocks = setting.blocks ?? (hasBraces || opensBelow ? "braces" : "indent");
-    const last = (blocks === "braces" ? endByBraces : endByIndent)(lines, header, caseStart);
+    const last = (blocks === "braces" ? endByBraces : endByIndent)(lines, header);
     if (last === undefined) problem ??= `the end of the test on line ${index + 1} is unclear`;
 
     const [from, to] = [lines[first] as Line, lines[last ?? index] as Line];
@@ -42,7 +43,7 @@ export function findByPattern(
       name: titleOf(
         match.slice(1).find(Boolean) ?? lines[header]?.text.replace(/\{\s*$/, "") ?? "",
       ),
-      span: { start: from.start + indentOf(from), end: to.start + to.text.trimEnd().length },
+      span: { start: from.start + marginOf(from), end: to.start + to.text.trimEnd().length },
     });
     index = last ?? index;
     free = index + 1;
@@ -51,14 +52,16 @@ export function findByPattern(
 }
 
 /** `code` is the line with comments blanked and strings filled with NUL. */
-function linesOf(text: string, blockComments: boolean): Line[] {
+function linesOf(source: string, blockComments: boolean): Line[] {
+  let next = firstOffset(source);
+  const text = source.slice(next);
   const comment = blockComments ? `${LINE_COMMENT}|${BLOCK_COMMENT}` : LINE_COMMENT;
   const code = text
     .replace(new RegExp(`(${STRING})|${comment}`, "g"), (token, string) =>
       token.replace(/[^\r\n]/g, string ? "\0" : " "),
     )
     .split("\n");
-  let next = 0;
+
   return text.split("\n").map((line, index) => {
     const start = next;
     next += line.length + 1;
@@ -70,19 +73,14 @@ function isCode({ code }: Line): boolean {
   return /[^\s\0]/.test(code);
 }
 
-function indentOf({ text }: Line): number {
-  return text.search(/\S/);
-}
-
-/** The line that closes every bracket. It must line up with the first, or it is not trusted. */
-function endByBraces(lines: readonly Line[], header: number, caseStart: RegExp) {
+/** The line that closes every bracket. It is trusted only if the indentation agrees. */
+function endByBraces(lines: readonly Line[], header: number) {
   const margin = marginOf(lines[header] as Line);
   let depth = 0;
   let hasOpened = false;
   for (let index = header; index < lines.length; index++) {
     const line = lines[index] as Line;
-    const isOuter = index > header && isCode(line) && marginOf(line) <= margin;
-    if (isOuter && caseStart.test(line.text)) return undefined;
+    const isOuter = index > header && /^\s*[^\s\0{)#]/.test(line.code) && marginOf(line) <= margin;
     for (const [bracket] of line.code.matchAll(/[{}]/g)) {
       depth += bracket === "{" ? 1 : -1;
       if (depth < 0) return undefined;
@@ -93,6 +91,7 @@ function endByBraces(lines: readonly Line[], header: number, caseStart: RegExp) 
       const endsThere = /\}[\s);,]*$/.test(line.code);
       return endsThere && marginOf(line) === margin ? index : undefined;
     }
+    if (isOuter) return undefined;
   }
   return undefined;
 }
@@ -115,5 +114,5 @@ function endByIndent(lines: readonly Line[], header: number) {
 }
 
 function marginOf(line: Line): number {
-  return line.text.replace(/^\uFEFF/, "").search(/\S/);
+  return line.text.search(/\S/);
 }

@@ -1,12 +1,14 @@
 import type { Replacement } from "../domain/file-edit.ts";
 import type { ProjectPath } from "../domain/ids.ts";
-import type { Span } from "../domain/source.ts";
+import type { SourceTree, Span } from "../domain/source.ts";
 import type { Node } from "./parser.ts";
 
 export type Source = { path: ProjectPath; text: string };
 
+export type ProjectSource = Source & { tree: SourceTree };
+
 /** Functions by the type of node that they read. */
-export type Readers<T> = Record<string, (node: Node, source: Source) => T | undefined>;
+export type Readers<T, S = Source> = Record<string, (node: Node, source: S) => T | undefined>;
 
 export type Test = {
   name: string;
@@ -30,7 +32,7 @@ export type Suite = Partial<Pick<Test, "name" | "symbol" | "stays">> & {
 /** One place where a name is declared or assigned. */
 export type Declaration = {
   name: Node;
-  /** Where the name means this declaration. An assignment has none. */
+  /** Where the name means this declaration. An assignment or an extension of it has none. */
   scope?: Span;
   /** The words that use it, if other than its own text. */
   words?: readonly string[];
@@ -39,6 +41,8 @@ export type Declaration = {
   /** The edit to make if it cannot just be removed. With neither, the declaration stays. */
   instead?: Replacement;
 };
+
+export type DeclarationReaders = Readers<readonly Declaration[], ProjectSource>;
 
 export type Matcher = { include: readonly string[]; contains?: RegExp };
 
@@ -58,7 +62,7 @@ export type Language = {
   isSetup(statement: Node, source: Source): boolean;
   /** Whether a node belongs to the statement below it. */
   isAttribute?(node: Node): boolean;
-  declarations?: Readers<readonly Declaration[]>;
+  declarations?: DeclarationReaders;
   /** Whether a word in this node can refer to a declaration. By default, any word of code can. */
   isUse?(node: Node): boolean;
   /** The frameworks' own base classes, from which no test is inherited. */

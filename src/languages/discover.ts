@@ -1,4 +1,3 @@
-import { readPytestConfig } from "../config/pytest-config.ts";
 import type { LanguageSetting, Settings } from "../config/schema.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
@@ -8,8 +7,10 @@ import { casesOf } from "./cases.ts";
 import type { Language, Matcher, Source } from "./definition.ts";
 import { LANGUAGES } from "./definitions/index.ts";
 import { globMatcher } from "./globs.ts";
+import { firstOffset } from "./lines.ts";
 import { outlineOf } from "./outline.ts";
 import { isForeign, isGenerated, isSample } from "./own-files.ts";
+import { pytestConfigOf } from "./python/codebase/codebase.ts";
 import { discoverPytest } from "./python/discover.ts";
 import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
 
@@ -89,11 +90,7 @@ function isPython(path: ProjectPath): boolean {
 }
 
 function discoverPython(tree: SourceTree, only?: readonly ProjectPath[]): Promise<TestFile[]> {
-  return discoverPytest(
-    tree,
-    readPytestConfig((path) => tree.read(path)?.text),
-    only,
-  );
+  return discoverPytest(tree, pytestConfigOf(tree), only);
 }
 
 function matching(tree: SourceTree, paths: readonly ProjectPath[], matchers: readonly Matcher[]) {
@@ -103,7 +100,8 @@ function matching(tree: SourceTree, paths: readonly ProjectPath[], matchers: rea
     const covering = tests.filter(({ covers }) => covers(path));
     const text = covering.length > 0 ? tree.read(path)?.text : undefined;
     if (text === undefined) return [];
-    return covering.some(({ contains }) => contains?.test(text) ?? true) ? [{ path, text }] : [];
+    const content = text.slice(firstOffset(text));
+    return covering.some(({ contains }) => contains?.test(content) ?? true) ? [{ path, text }] : [];
   });
 }
 

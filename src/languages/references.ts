@@ -17,7 +17,7 @@ const LISTED_NAME = /(?<![\w.-])[\w-]+(?:\.[\w-]+)+|(?<=["'/])[\w-]+(?=["'])|(?<
 
 /** A class's name, and the rest of its header. */
 const CLASS_HEADER =
-  /^[\w \t]*?\b(?:class|trait|interface) +(?:\w+::)*(\w+)((?:\s+(?:extends|implements|with)\b|.){0,300})/gm;
+  /^[\w \t\uFEFF]*?\b(?:class|trait|interface) +(?:\w+::)*(\w+)((?:\s+(?:extends|implements|with)\b|.){0,300})/gm;
 const HOLDS_TESTS =
   /(?:def|func|fun|function|void) +test|[@[](?:test|\w*Test|Fact|Theory)\b|^[ \t]*(?:test|it)[ (]+"|" +in\b/m;
 

@@ -45,7 +45,7 @@ export async function spansToRemove(
   if (!language)
     return { replacements: tidy(text, cases.map(deletion)), removesFile: false, refused: [] };
 
-  const analysis = analyses.get(file) ?? analyse(file, language);
+  const analysis = analyses.get(file) ?? analyse(file, language, tree);
   analyses.set(file, analysis);
   const { file: whole, tests, testAt, bindings } = await analysis;
 
@@ -74,7 +74,7 @@ export async function spansToRemove(
   return { replacements: tidy(text, [...cuts, ...orphans]), removesFile: false, refused };
 }
 
-function analyse(file: TestFile, language: Language): Promise<Analysis> {
+function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<Analysis> {
   return withSyntax(language, file, (root) => {
     const outline = outlineOf(root, language, file);
     const offsets = wordOffsets(file.text);
@@ -86,7 +86,7 @@ function analyse(file: TestFile, language: Language): Promise<Analysis> {
     }
     return {
       ...outline,
-      bindings: bindingsOf(root, language, file, offsets),
+      bindings: bindingsOf(root, language, { ...file, tree }, offsets, outline.tests),
       testAt: new Map(outline.tests.map((test) => [test.span.start, test])),
     };
   });

@@ -1,5 +1,5 @@
 import type { Span } from "../domain/source.ts";
-import type { Declaration, Readers, Source, Suite } from "./definition.ts";
+import type { Declaration, Readers, Suite } from "./definition.ts";
 import type { Node } from "./parser.ts";
 
 const TITLE_LENGTH = 200;
@@ -51,7 +51,7 @@ export function each<T>(types: readonly string[], reader: Readers<T>[string]): R
 }
 
 /** Each node that `readers` can read, in source order, with its reader. */
-export function* readable<T>(root: Node, readers: Readers<T>, source: Source) {
+export function* readable<T, S>(root: Node, readers: Readers<T, S>, source: S) {
   for (const node of root.descendantsOfType(Object.keys(readers))) {
     if (node.isNamed) yield { node, read: () => readers[node.type]?.(node, source) };
   }

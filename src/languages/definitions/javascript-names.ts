@@ -1,4 +1,4 @@
-import type { Declaration, Readers, Source } from "../definition.ts";
+import type { Declaration, DeclarationReaders, Source } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import { childrenOf, declared, each, field, spanOf } from "../syntax.ts";
 
@@ -17,7 +17,7 @@ const HARMLESS_CALL =
   /^(?:require\(|(?:jest|vi)\.fn\(|new (?:Map|Set|Date|Error|RegExp)\b|Symbol\()/;
 
 /** What `noUnusedLocals` and linters complain of once the tests that read it have gone. */
-export const declarations: Readers<readonly Declaration[]> = {
+export const declarations: DeclarationReaders = {
   import_statement: importsOf,
   ...each(["lexical_declaration", "variable_declaration"], variablesOf),
   ...each(HELPERS, (node) => {

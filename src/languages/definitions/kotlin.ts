@@ -21,7 +21,9 @@ const SPEC =
 export const kotlin: Language = {
   name: "kotlin",
   grammars: { kt: "kotlin" },
-  matchers: [{ include: ["*.kt"], contains: /@\[?[\w.]*Test|\.Test\b|kotest|kotlintest|spek/ }],
+  matchers: [
+    { include: ["*.kt"], contains: /@\[?[\w.]*Test|\.Test\b|kotest|kotlintest|spek|Spec\(\{/ },
+  ],
   blocks: ["source_file", "class_body", "lambda_literal", "block"],
   tests: {
     function_declaration(node) {
@@ -69,7 +71,7 @@ function annotationsOf(node: Node): string[] {
 
 /** `it("a") { }`, `"a" { }`, or either with `.config(...)` before its block. */
 function specBlock(call: Node, { text }: Source, callees: RegExp): Test | undefined {
-  if (call.lastChild?.type !== "annotated_lambda" || !/kotest|kotlintest|spek/.test(text))
+  if (call.lastChild?.type !== "annotated_lambda" || !/kotest|kotlintest|spek|Spec\(\{/.test(text))
     return undefined;
   const head = /^(?:`?(\w+)`?\(\s*)?("(?:[^"\\]|\\.)*")\s*(?:[,){]|\.config\b)/.exec(call.text);
   const [, callee, title = ""] = head ?? [];

@@ -52,6 +52,11 @@ export const rust: Language = {
       implementsLocalType(item)),
   declarations: {
     use_declaration: (item, source) => (isRemovable(item, source) ? usesOf(item) : []),
+    impl_item(item, source) {
+      const name = field(item, "type")?.descendantsOfType("type_identifier")[0];
+      const isOwn = name && implementsLocalType(item) && isRemovable(item, source);
+      return isOwn ? [{ name, statement: item }] : [];
+    },
     ...each(HELPERS, (item, source): Declaration[] => {
       const name = field(item, "name");
       return name && isRemovable(item, source) ? [declared(name, item)] : [];

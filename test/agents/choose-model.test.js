@@ -19,6 +19,7 @@ test.for([
     "anthropic/claude-haiku-4.5:batch",
     "openrouter anthropic/claude-haiku-4.5:batch low",
   ],
+  ["sk-ant-1", "anthropic/claude-haiku-9", "anthropic claude-haiku-9 low"],
   ["sk-1", "mistral/codestral-latest", "mistral codestral-latest off"],
 ])("the key %j with the model %j", async ([apiKey, name, chosen]) => {
   const { model, thinking } = (await open({ model: name }, { apiKey })).model;

@@ -25,6 +25,16 @@ test.for(["env", "chatEnv"])("a 500 and a cut stream are sent again (%s)", async
   expect(model.requests.map(({ turn }) => turn)).toEqual([0, 0, 0]);
 });
 
+test("OpenAI's own variables lead to the server that they name", async (t) => {
+  const { repo, model, audit } = await agentRepo(t, undefined, { format: "openAiEnv" });
+  repo.env.OPENAI_API_KEY = "gateway-key";
+
+  const { report } = await audit("--model", "openai/scripted");
+
+  expect(model.requests).toMatchObject([{ key: "gateway-key", body: { model: "scripted" } }]);
+  expect(report.model).toBe("server/scripted");
+});
+
 test("a 429 makes the pool wait and send fewer requests at once", async (t) => {
   const tooMany = { status: 429, headers: { "retry-after": "0.2" } };
   const burst = [];

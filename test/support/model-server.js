@@ -75,6 +75,7 @@ export async function startModel(script = judging()) {
     /** For the CLI, by wire format. */
     env: { TESTS_DIET_API_KEY: ANTHROPIC_KEY, TESTS_DIET_BASE_URL: url },
     chatEnv: { TESTS_DIET_BASE_URL: `${url}/v1` },
+    openAiEnv: { OPENAI_BASE_URL: `${url}/v1` },
     close() {
       server.closeAllConnections();
       server.close();

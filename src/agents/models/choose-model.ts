@@ -45,6 +45,16 @@ export function findModel(name: string, models: readonly ChatModel[]): ChatModel
   );
 }
 
+/** A `provider/id` newer than the catalog borrows the price and limits of its closest namesake. */
+export function newerModel(name: string, models: readonly ChatModel[]): ChatModel | undefined {
+  const [provider, ...rest] = name.split("/");
+  const id = rest.join("/");
+  const kin = models.filter((model) => model.provider === provider);
+  if (id === "" || kin.length === 0) return undefined;
+  const nearest = closest(id, kin.map((model) => model.id).reverse());
+  return { ...(kin.find((model) => model.id === nearest) as ChatModel), id, name: id };
+}
+
 export function lowCostModel(models: readonly ChatModel[]): ChatModel | undefined {
   const price = ({ cost }: ChatModel): number => cost.input + cost.output || Number.MAX_VALUE;
   return (
@@ -60,7 +70,7 @@ export function lowCostModel(models: readonly ChatModel[]): ChatModel | undefine
 export function unknownModel(name: string, offered: readonly ChatModel[]): UserError {
   const names = offered.map((model) => (name.includes("/") ? nameOf(model) : model.id));
   return new UserError(
-    `The model "${name}" is unknown; did you mean "${closest(name, names)}"? For a server of your own, give its base URL too.`,
+    `The model "${name}" is unknown; did you mean "${closest(name, names)}"? Write a new one as provider/id; for a server of your own, give its base URL too.`,
   );
 }
 

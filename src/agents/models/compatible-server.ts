@@ -28,14 +28,17 @@ export async function openCompatibleServer(
   known: ChatModel | undefined,
 ): Promise<{ models: Models; model: ChatModel }> {
   const listed = await listModels(server);
-  const id = name ?? (listed.length === 1 ? listed[0]?.id : undefined);
+  // `openai/` may say only that the server is compatible, or be part of the id, as with gpt-oss.
+  const entry =
+    listed.find(({ id }) => id === name) ??
+    listed.find(({ id }) => (name ? `openai/${id}` === name : listed.length === 1));
+  const id = entry?.id ?? name;
   if (id === undefined) {
-    const offer = listed.map((entry) => entry.id).slice(0, 10);
+    const offer = listed.map((offered) => offered.id).slice(0, 10);
     throw new UserError(
       `Set "model" (--model) to one that ${new URL(server.baseUrl).origin} serves. It ${offer.length > 0 ? `lists ${offer.join(", ")}` : "gave no list: check that it runs, and that the base URL ends as its docs say, usually in /v1"}.`,
     );
   }
-  const entry = listed.find((candidate) => candidate.id === id);
   const limits = known ?? ASSUMED;
   const contextWindow = entry?.max_model_len ?? entry?.meta?.n_ctx ?? limits.contextWindow;
   if (contextWindow < LEAST_CONTEXT) {

@@ -10,6 +10,7 @@ import {
   findModel,
   lowCostModel,
   nameOf,
+  newerModel,
   parseModelSpec,
   providerOfKey,
   unknownModel,
@@ -26,14 +27,10 @@ export type OpenModel = {
   apiKey?: string;
 };
 
+type Served = Omit<OpenModel, "thinking">;
+
 /** What a Pi setup adds to the providers' own keys. */
 export type Catalog = { models: Models; preferred?: ChatModel };
-
-/** Those who set a provider's own address variable expect their code to go nowhere else. */
-const ADDRESS_VARIABLES: Record<string, string> = {
-  anthropic: "ANTHROPIC_BASE_URL",
-  openai: "OPENAI_BASE_URL",
-};
 
 registerLazyOAuthFlows();
 registerLazyBedrockProvider();
@@ -61,23 +58,27 @@ async function atAddress(
   address: string,
   apiKey: string | undefined,
   models: Models,
-): Promise<{ models: Models; model: ChatModel }> {
+): Promise<Served> {
   const baseUrl = checkedAddress(address);
   const keyProvider = providerOfKey(apiKey);
   if (keyProvider === "anthropic" || (!keyProvider && name?.startsWith("anthropic/"))) {
     const model = forKey(name, apiKey, models);
-    return { models, model: { ...model, baseUrl: baseUrl.replace(/\/v1$/, "") } };
+    return { models, apiKey, model: { ...model, baseUrl: baseUrl.replace(/\/v1$/, "") } };
   }
   const offered = models.getModels(keyProvider ?? "openai");
-  const known = name ? findModel(name, offered) : keyProvider && lowCostModel(offered);
-  return openCompatibleServer({ baseUrl, apiKey }, known ? known.id : name, known || undefined);
+  const byDefault = keyProvider ? lowCostModel(offered) : undefined;
+  const known = name ? findModel(name, offered) : byDefault;
+  const server = { baseUrl, apiKey };
+  return { ...(await openCompatibleServer(server, known?.id ?? name, known)), apiKey };
 }
 
 function forKey(name: string | undefined, apiKey: string | undefined, models: Models): ChatModel {
   const keyProvider = providerOfKey(apiKey);
   const offered = models.getModels(keyProvider);
   if (keyProvider) {
-    const model = name ? findModel(name, offered) : lowCostModel(offered);
+    const model = name
+      ? (findModel(name, offered) ?? newerModel(name, offered))
+      : lowCostModel(offered);
     if (model) return model;
     const other = findModel(name ?? "", models.getModels());
     if (!other) throw unknownModel(name ?? "", offered);
@@ -86,8 +87,8 @@ function forKey(name: string | undefined, apiKey: string | undefined, models: Mo
     );
   }
   // A guess could send the key and the code to the wrong company.
-  const matches = offered.filter((model) => nameOf(model) === name);
-  const [model, ...others] = matches.length > 0 ? matches : offered.filter(({ id }) => id === name);
+  const exact = offered.find((model) => nameOf(model) === name) ?? newerModel(name ?? "", offered);
+  const [model, ...others] = exact ? [exact] : offered.filter(({ id }) => id === name);
   if (model && others.length === 0) return model;
   if (name && !model) throw unknownModel(name, offered);
   throw new UserError(
@@ -95,19 +96,25 @@ function forKey(name: string | undefined, apiKey: string | undefined, models: Mo
   );
 }
 
+/** Those who set a provider's own address variable expect their code to go nowhere else. */
 async function fromSetup(
   name: string | undefined,
   { models, preferred }: Catalog,
-): Promise<{ models: Models; model: ChatModel } | undefined> {
+): Promise<Served | undefined> {
+  const { ANTHROPIC_BASE_URL, OPENAI_BASE_URL, OPENAI_API_KEY } = process.env;
   const available = await models.getAvailable();
-  const model = name ? findModel(name, available) : (preferred ?? lowCostModel(available));
-  if (name && !model) {
-    const known = findModel(name, models.getModels());
-    if (!known) throw unknownModel(name, models.getModels());
-  }
-  if (!model) return undefined;
-  const address = process.env[ADDRESS_VARIABLES[model.provider] ?? ""];
-  return { models, model: address ? { ...model, baseUrl: checkedAddress(address) } : model };
+  const model = name
+    ? (findModel(name, available) ?? newerModel(name, available))
+    : (preferred ?? lowCostModel(available));
+  if (OPENAI_BASE_URL && (!model || model.provider === "openai"))
+    return atAddress(name, OPENAI_BASE_URL, OPENAI_API_KEY || undefined, models);
+  if (ANTHROPIC_BASE_URL && model?.provider === "anthropic")
+    return { models, model: { ...model, baseUrl: checkedAddress(ANTHROPIC_BASE_URL) } };
+
+  const all = models.getModels();
+  if (!model && name && !findModel(name, all) && !newerModel(name, all))
+    throw unknownModel(name, all);
+  return model && { models, model };
 }
 
 function checkedAddress(address: string): string {

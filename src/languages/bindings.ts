@@ -11,7 +11,7 @@ export type Holder = {
   names: number;
   parent?: Holder;
   /** In a list: the comma after it or, for the last item, all the commas before it. */
-  commas: { after?: number; before: readonly number[] };
+  commas: { after?: Span; before: readonly Span[] };
 };
 
 export type Site = { at: number; holder?: Holder; instead?: Replacement };
@@ -138,9 +138,16 @@ function siteReader(language: Language, text: string): (declaration: Declaration
 function commasAround(item: Node): Holder["commas"] {
   let next = item.nextSibling;
   while (next && isComment(next)) next = next.nextSibling;
-  if (next?.type === ",") return { after: next.startIndex, before: [] };
+  if (next?.type === ",") return { after: separator(next), before: [] };
   const commas = item.parent?.children.filter((child) => child.type === ",") ?? [];
-  return { before: commas.map((comma) => comma.startIndex).filter((at) => at < item.startIndex) };
+  return { before: commas.filter((comma) => comma.startIndex < item.startIndex).map(separator) };
+}
+
+/** A comma that leads its line goes with the line break before it. */
+function separator(comma: Node): Span {
+  const { previousSibling: before, nextSibling: after } = comma;
+  const leads = before && !isComment(before) && before.endPosition.row < comma.startPosition.row;
+  return leads && after ? { start: before.endIndex, end: after.startIndex } : spanOf(comma);
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, value: T): void {

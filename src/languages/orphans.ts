@@ -36,14 +36,12 @@ export function orphanEdits(
   }
 
   const emptied = [...retired.keys()].filter((held) => isEmpty(held) && !isEmpty(held.parent));
-  const commas = new Set(emptied.flatMap((held) => held.commas.after ?? []));
+  const commas = emptied.flatMap((held) => held.commas.after ?? []);
+  const taken = new Set(commas.map(({ start }) => start));
   // A list that loses its last item must not end in a comma.
   const dangling = emptied.flatMap(
-    (held) => held.commas.before.findLast((at) => !commas.has(at)) ?? [],
+    (held) => held.commas.before.findLast(({ start }) => !taken.has(start)) ?? [],
   );
-  return [
-    ...edits,
-    ...emptied.map(({ span }) => ({ ...span, text: "" })),
-    ...[...commas, ...dangling].map((start) => ({ start, end: start + 1, text: "" })),
-  ];
+  const cuts = [...emptied.map(({ span }) => span), ...commas, ...dangling];
+  return [...edits, ...cuts.map((span) => ({ ...span, text: "" }))];
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../domain/source.ts";
-import type { Declaration, Readers, Suite } from "./definition.ts";
+import type { Declaration, Readers, Source, Suite } from "./definition.ts";
 import type { Node } from "./parser.ts";
 
 const TITLE_LENGTH = 200;
@@ -46,7 +46,10 @@ export function isOneOf(...types: string[]): (node: Node) => boolean {
 }
 
 /** Gives several node types the same reader. */
-export function each<T>(types: readonly string[], reader: Readers<T>[string]): Readers<T> {
+export function each<T, S = Source>(
+  types: readonly string[],
+  reader: Readers<T, S>[string],
+): Readers<T, S> {
   return Object.fromEntries(types.map((type) => [type, reader]));
 }
 

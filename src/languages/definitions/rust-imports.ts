@@ -11,6 +11,7 @@ const STANDARD_TRAITS: Record<string, string> = {
   "io Seek": "seek rewind stream_position seek_relative",
   "str FromStr": "from_str",
   "hash Hash": "hash hash_slice",
+  "hash Hasher": "finish write write_u8 write_u16 write_u32 write_u64 write_usize",
   "error Error": "source description cause",
   "iter FromIterator": "from_iter",
   "convert TryFrom": "try_from",

@@ -1,4 +1,5 @@
-import type { Declaration, Language, Source } from "../definition.ts";
+import { posix } from "node:path";
+import type { Declaration, Language, ProjectSource, Source } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import {
   childOfType,
@@ -57,7 +58,7 @@ export const rust: Language = {
       const isOwn = name && implementsLocalType(item) && isRemovable(item, source);
       return isOwn ? [{ name, statement: item }] : [];
     },
-    ...each(HELPERS, (item, source): Declaration[] => {
+    ...each(HELPERS, (item, source: ProjectSource): Declaration[] => {
       const name = field(item, "name");
       return name && isRemovable(item, source) ? [declared(name, item)] : [];
     }),
@@ -86,16 +87,28 @@ function isPrivateTestCode(item: Node, { path }: Source): boolean {
   return TEST_FILE.test(path) && fieldText(item, "name") !== "main";
 }
 
-function isRemovable(item: Node, source: Source): boolean {
+function isRemovable(item: Node, source: ProjectSource): boolean {
   const block = item.parent;
   const isInModule = block?.type === "source_file" || block?.parent?.type === "mod_item";
   return (
     isInModule &&
     isPrivateTestCode(item, source) &&
     !attributesOf(item).some((code) => TEST_ATTRIBUTE.test(lastName(code))) &&
-    // A child module in another file sees private items too.
-    !/^\s*(?:pub\S* )?mod \w+;/m.test(block.text)
+    !isSeenFromOutside(block.text, source)
   );
+}
+
+/** A child module in another file can use its parent's private items. */
+function isSeenFromOutside(code: string, { path, tree }: ProjectSource): boolean {
+  const folders = [posix.dirname(path), path.slice(0, -".rs".length)];
+  return (code.match(/(?<=\bmod )\w+(?=;)/g) ?? []).some((name) => {
+    const paths = folders.flatMap((folder) => [
+      posix.join(folder, `${name}.rs`),
+      posix.join(folder, name, "mod.rs"),
+    ]);
+    const text = paths.map((child) => tree.read(child)?.text ?? "").join("");
+    return text === "" || /\b(?:super|crate)::|\bmod \w+;/.test(text);
+  });
 }
 
 function implementsLocalType(item: Node): boolean {

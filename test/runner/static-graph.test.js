@@ -22,7 +22,8 @@ test("each way to reach a module selects the test that uses it, and no other", a
     attribute: "import app as shop\ndef test(): shop.core.X\n",
     code_in_a_string: 'CODE = "import os\\nfrom app import core"\n',
     computed_import: "def test(name): __import__(name)\n",
-    computed_leaf: 'def test(name): import_module(f"app.{name}")\n',
+    computed_leaf: 'def test(name): import_module(f"app.{name.lower()}")\n',
+    computed_suffix: 'def test(name): import_module("app.co" + name)\n',
     entry_point_string: 'TARGET = "app.core:main"\n',
     file_name: 'def test(): open(ROOT / "core.py")\n',
     folder_name: 'def test(): lint("app")\n',
@@ -31,6 +32,7 @@ test("each way to reach a module selects the test that uses it, and no other", a
     settings_file: 'def test(): build("pipeline.yaml")\n',
     star: "from facade import *\n",
     syntax_error: "def broken(:\nimport app.core\n",
+    too_dense: `DATA = """${'a"'.repeat(4_000_000)} """\nimport app.core\n`,
     too_large: `${"#".repeat(9 * 2 ** 20)}\n`,
   };
   const harmless = {
@@ -76,6 +78,7 @@ test.for([
   ],
   ["a collector of other files", { "conftest.py": "def pytest_collect_file(parent): pass\n" }],
   ["an option that collects other files", ini("addopts = --nbval")],
+  ["a conftest with no tests below it", { "tools/conftest.py": "import app.core\n" }],
   ["Cython code", { "app/fast.pyx": "import app.core\n" }],
 ])("everything runs when a module may be loaded by %s", async ([, files], t) => {
   expect(await selectedAfter(t, files)).toBe("all");
@@ -135,6 +138,24 @@ test.for([
     { [IT]: "def test(): Path(__file__).parent.iterdir()\n" },
     { "tests/test_other.py": "" },
     [IT, "tests/test_other.py"],
+  ],
+  [
+    "a test that runs a sample project",
+    { [IT]: 'def test(pytester): pytester.copy_example("sample")\n', "tests/sample/test_s.py": "" },
+    { "tests/sample/test_s.py": "X = 1\n" },
+    ["tests/sample/test_s.py", IT],
+  ],
+  [
+    "a new row of a table, which is no side effect",
+    { [IT]: 'import decimal\nROWS = [\n    decimal.Decimal(")"),\n]\n' },
+    { [IT]: 'import decimal\nROWS = [\n    decimal.Decimal(")"),\n    decimal.Decimal(2),\n]\n' },
+    [IT],
+  ],
+  [
+    "a new argument of a call that alters a library at import",
+    { [IT]: "import random\nrandom.seed(\n    1,\n)\n" },
+    { [IT]: "import random\nrandom.seed(\n    2,\n)\n" },
+    "all",
   ],
   ["a document that nothing names", {}, { "README.md": "", "docs/logo.png": "" }, "none"],
   ["a module that nothing imports", {}, EDIT, "none"],

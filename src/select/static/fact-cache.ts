@@ -17,7 +17,7 @@ export type FactCache = {
 
 const FILE = "imports.jsonl";
 /** Raise the number whenever a scan could give other facts for the same text. */
-const FORMAT = `imports 1, ${VERSION}`;
+const FORMAT = `imports 2, ${VERSION}`;
 const PYTHON = /\.(pyx?|pxd|pxi)$/;
 
 /** Facts are stored under git's blob ids, so an unchanged file is never opened again. */
@@ -53,9 +53,15 @@ export function openFactCache(project: Project, { blobs }: ProjectFiles): FactCa
   return { factsOf, save };
 }
 
-export function scan(path: ProjectPath, bytes: Buffer): Facts {
+export function scan(path: ProjectPath, bytes: Buffer): Facts | undefined {
   const text = bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
-  return PYTHON.test(path) ? scanPython(text) : scanText(text);
+  try {
+    return PYTHON.test(path) ? scanPython(text) : scanText(text);
+  } catch (error) {
+    // One string with millions of quotes in it overflows the pattern matcher's stack.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }
 
 /** Empty if the file is missing, damaged or of another version. */

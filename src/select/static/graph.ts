@@ -43,6 +43,7 @@ export function buildGraph(
   const dependents = new Map<GraphNode, Edge[]>();
   const holders = new Map<Trait, ProjectPath>();
   const testFolders = new Set([...layout.suite].filter(isTestModule).flatMap(nearFolders));
+  const testFolderNames = new Set([...testFolders].map((folder) => posix.basename(folder)));
   const queue = new Set<GraphNode>(layout.suite);
 
   function link(dependent: GraphNode, how: string, dependency: GraphNode): void {
@@ -80,10 +81,17 @@ export function buildGraph(
     }
     if (is("django")) link(PYTEST, RUNS_DJANGO, ANY_MODULE);
     if (is("hooksWholeRun") && !isTestModule(path)) link(PYTEST, "calls the hooks in", path);
-    const looksAround = is("listsFolders") || is("startsProcesses");
-    const findsSource = is("locatesItself") || is("matchesSourceFiles");
-    if (looksAround && findsSource && (isTestModule(path) || testFolders.has(posix.dirname(path))))
-      link(path, "looks through the project's files, and may read", ANY_TEST_FILE);
+  }
+
+  /** Tests of style and tests of pytest plugins take other test files as their data. */
+  function linkOtherTests(path: ProjectPath, { traits, strings }: Facts): void {
+    if (!traits.includes("listsFolders") && !traits.includes("startsProcesses")) return;
+    if (!isTestModule(path) && !testFolders.has(posix.dirname(path))) return;
+    const findsThem =
+      traits.includes("locatesItself") ||
+      traits.includes("matchesSourceFiles") ||
+      strings.some((text) => testFolderNames.has(posix.basename(text)));
+    if (findsThem) link(path, "looks through the project's files, and may read", ANY_TEST_FILE);
   }
 
   /** A registry depends on the modules that fill it, though it imports none of them. */
@@ -118,6 +126,7 @@ export function buildGraph(
       continue;
     }
     linkContent(node, facts);
+    linkOtherTests(node, facts);
     if (!isTestModule(node)) linkRegistries(node, facts);
   }
   return { dependents, holders };

@@ -11,6 +11,7 @@ import {
 import { shellWords } from "../../config/shell-words.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { readBytes } from "./files.ts";
+import { foldersOf } from "./names.ts";
 
 /** How pytest will see the project, from its settings, its arguments and the environment. */
 export type Layout = {
@@ -26,7 +27,7 @@ export type Layout = {
 };
 
 const OPAQUE_OPTION =
-  /^(-c|-o|--(config-file|override-ini|pyargs|doctest-(plus|rst|cython)|nb(val|make)[\w-]*|markdown-docs|codeblocks|mypy|pyright|flake8|flakes|pylint|pycodestyle|pydocstyle|ruff[\w-]*|black|isort)(=|$))/;
+  /^(-c|(-o|--override-ini=)?(addopts|norecursedirs|python_files|pythonpath|testpaths)=|--(config-file|pyargs|doctest-(plus|rst|cython)|nb(val|make)[\w-]*|markdown-docs|codeblocks|mypy|pyright|flake8|flakes|pylint|pycodestyle|pydocstyle|ruff[\w-]*|black|isort)(=|$))/;
 /** Plugins collect these by default. */
 const YAML_TESTS = ["test*.tavern.y*ml", "test*.yml"];
 const PACKAGING = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;
@@ -72,8 +73,15 @@ export function readLayout(
 
   const settingsText = [...words, ...Object.entries(config.section).flat(2)].join(" ");
   const above = prefix.split("/").map((_, level) => posix.join("../".repeat(level), "conftest.py"));
+  const suite = new Set(paths.filter(isCollected));
+  const suiteFolders = new Set([...suite].flatMap(foldersOf));
+  // pytest loads it on its way, and fails the run if it cannot.
+  const isLoneConftest = (path: ProjectPath) =>
+    path.endsWith("/conftest.py") &&
+    !suiteFolders.has(posix.dirname(path)) &&
+    isSearched(search, path);
   return {
-    suite: new Set(paths.filter(isCollected)),
+    suite,
     importRoots: [
       ...config.pythonpath,
       ...(env.PYTHONPATH ?? "").split(delimiter).filter(Boolean).map(fromRoot),
@@ -85,7 +93,7 @@ export function readLayout(
       ...paths.filter((path) => PACKAGING.test(path)).flatMap((path) => entryPoints(read(path))),
     ],
     preloadedFiles: [
-      ...paths.filter((path) => PRELOADED.test(path)),
+      ...paths.filter((path) => PRELOADED.test(path) || isLoneConftest(path)),
       ...above.filter((path) => existsSync(join(root, path))),
     ],
     usesDjango:

@@ -31,6 +31,7 @@ const ATTRIBUTES = new RegExp(
 );
 const DOTTED_NAME = new RegExp(String.raw`(?<!\p{ID_Continue})${NAME}(?:\.${NAME}){1,32}`, "gu");
 const NAME_LIKE = /^(?=.*\p{ID_Continue})[\p{ID_Continue}./\\:*{}%-]+$|\.\w{1,8}$/u;
+const REPLACEMENT_FIELD = /\{[^}]*\}?/g;
 const LONGEST_NAME = 300;
 
 const DEFINITION = /^(?:async +)?(?:def|class)\b|^if +__name__ *==/;
@@ -53,8 +54,9 @@ export function scanPython(source: string): Facts {
     code += between + (token.includes("\n") ? '""' : token);
     cursor = match.index + match[0].length;
     const content = match[2] ?? match[4] ?? "";
-    if (content.length <= LONGEST_NAME && !content.includes("\n") && NAME_LIKE.test(content))
-      strings.add(content);
+    if (content.length > LONGEST_NAME || content.includes("\n")) continue;
+    const name = content.replace(REPLACEMENT_FIELD, "{}");
+    if (NAME_LIKE.test(name)) strings.add(name);
   }
   text += clean.slice(cursor);
   code += clean.slice(cursor);
@@ -70,13 +72,13 @@ export function scanPython(source: string): Facts {
 
   const alters = new Set<string>();
   const statements: string[] = [];
-  for (const line of topLevelLines(code)) {
+  for (const line of topLevelStatements(code)) {
     const [target] = [
       origin((DECORATOR.exec(line) ?? CALL_OR_ASSIGNMENT.exec(line))?.[1] ?? ""),
     ].flat();
     if (target === undefined || target.startsWith("pytest.")) continue;
     alters.add(target);
-    if (!line.startsWith("@")) statements.push(line);
+    if (!line.startsWith("@")) statements.push(line.replace(/\s/g, ""));
   }
   const bases = [...code.matchAll(BASES)].flatMap(([, list = ""]) => list.match(/[\w.]+/g) ?? []);
   return {
@@ -130,14 +132,23 @@ function importsIn(text: string): { imports: Set<string>; bindings: Map<string, 
   return { imports, bindings };
 }
 
-/** The lines that run at import, without their indentation: all but the bodies of definitions. */
-function* topLevelLines(code: string): Generator<string> {
+/** The statements that run at import, each on one line: all but the bodies of definitions. */
+function* topLevelStatements(code: string): Generator<string> {
   let bodyIndent = Number.POSITIVE_INFINITY;
+  let statement = "";
+  let depth = 0;
   for (const line of code.split("\n")) {
-    const statement = line.trim();
-    const indent = line.indexOf(statement);
-    if (!statement || indent > bodyIndent || statement.startsWith(")")) continue;
-    bodyIndent = DEFINITION.test(statement) ? indent : Number.POSITIVE_INFINITY;
-    yield statement;
+    const words = line.trim();
+    if (depth <= 0) {
+      const indent = line.indexOf(words);
+      if (!words || indent > bodyIndent) continue;
+      bodyIndent = DEFINITION.test(words) ? indent : Number.POSITIVE_INFINITY;
+      statement = "";
+      depth = 0;
+    }
+    statement += words;
+    for (const bracket of words.replace(STRING_OR_COMMENT, "").match(/[()[\]{}]/g) ?? [])
+      depth += "([{".includes(bracket) ? 1 : -1;
+    if (depth <= 0) yield statement;
   }
 }

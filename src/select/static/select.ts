@@ -114,7 +114,7 @@ function findNewSideEffect(
   );
   return modules.find(
     ({ path }, index) =>
-      scan(path, before[index] ?? Buffer.alloc(0)).sideEffects !== factsOf(path)?.sideEffects,
+      scan(path, before[index] ?? Buffer.alloc(0))?.sideEffects !== factsOf(path)?.sideEffects,
   );
 }
 

@@ -2,7 +2,7 @@
 export type Trait = keyof typeof PATTERNS | "framework" | "django";
 
 /** A first argument that names the module, or at least its package, in a literal. */
-const NAMED = String.raw`\s*f?["'](?:[\w.:]+["']\s*[,)]|\w+(?:\.\w+)*\.\w*(?:["'{]|%s))`;
+const NAMED = String.raw`\s*f?["'](?:[\w.:]+["']\s*[,)]|\w+(?:\.\w+)*\.(?:["']|\w*(?:\{|%s)))`;
 
 const PATTERNS = {
   computesImports: new RegExp(
@@ -28,12 +28,13 @@ const PATTERNS = {
   /** The hooks left out are called only for the tests in their conftest's folder. */
   hooksWholeRun:
     /^(?:def +)?pytest_(?!runtest_(?:setup|call|teardown|makereport)|generate_tests|pyfunc_call)\w+ *[(=:]/m,
-  collectsOtherFiles: /\bpytest_collect_(?:file|directory)\b/,
+  collectsOtherFiles:
+    /\bpytest_collect_(?:file|directory)\b|\baddinivalue_line\(\s*["']python_files/,
 };
 
 /** Libraries that load or read a project's modules by convention, or from their own settings. */
 const FRAMEWORK =
-  /^(?:airflow|alembic|celery|connexion|dagster|flask_migrate|flake8|grimp|hydra|importlinter|kedro|lazy_loader|mkdocs|mypy|odoo|pycodestyle|pylint|pyramid|pytest_archon|pytestarch|scrapy|sphinx|stevedore|streamlit|tortoise|twisted\.plugin|venusian|yoyo)\b/;
+  /^(?:airflow|alembic|celery|connexion|dagster|flask_migrate|flake8|grimp|hydra|importlinter|kedro|lazy_loader|mkdocs|mktestdocs|mypy|nbclient|nbconvert|odoo|papermill|pycodestyle|pylint|pyramid|pytest_archon|pytest_examples|pytestarch|scrapy|sphinx|stevedore|streamlit|testbook|tortoise|twisted\.plugin|venusian|yoyo)\b/;
 
 export function traitsOf(code: string, imports: readonly string[]): Trait[] {
   const traits = Object.entries(PATTERNS).flatMap(([trait, pattern]) =>

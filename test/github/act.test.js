@@ -19,7 +19,7 @@ async function underAct(t, hub, name, event) {
   repo.write({
     "../workflow.yml": workflow.replaceAll(/python -m pip install .*/g, "python --version"),
     "../event.json": JSON.stringify(event.payload),
-    "../setup-python/action.yml": "runs: { using: composite, steps: [] }",
+    "../setup-python/action.yml": "runs: { using: composite, steps: [{ run: exit, shell: sh }] }",
   });
   repo.git("fetch", store.bare, event.sha);
   repo.git("checkout", "--detach", event.sha);
@@ -59,6 +59,6 @@ test("the sharded workflow's gate fails on a shard's failure under act", async (
   const hub = await startGitHub(t, SHOP);
   const pushed = hub.push((repo) => void repo.replace("shop/shipping.py", ">=", ">"));
   const { code, log } = await underAct(t, hub, "tests-diet shards", pushed);
-  expect(log).toMatch(/gate.*Failed: 1 failed, 3 passed/);
+  expect(log).toMatch(/gate .*1 failed, 3 passed/);
   expect(code).toBe(1);
 });

@@ -65,7 +65,7 @@ export async function runJob(
 
   const metadata = parse(readFileSync(join(actionFolder, "action.yml"), "utf8"));
   const files = { GITHUB_OUTPUT: file("output"), GITHUB_STEP_SUMMARY: file("summary") };
-  const firstCall = server.calls.length;
+  const [firstCall, started] = [server.calls.length, performance.now()];
   const { code, stdout, stderr } = await run(
     process.execPath,
     [join(actionFolder, metadata.runs.main)],
@@ -92,6 +92,7 @@ export async function runJob(
     code,
     token,
     workspace,
+    seconds: (performance.now() - started) / 1000,
     calls: server.calls.slice(firstCall),
     summary: readFileSync(files.GITHUB_STEP_SUMMARY, "utf8"),
     outputs: readOutputs(metadata, readFileSync(files.GITHUB_OUTPUT, "utf8")),

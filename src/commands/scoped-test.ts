@@ -50,7 +50,7 @@ export async function runScopedTests(
     passed && report.run.results.length === 0 && NO_CAUSE,
     tests.length === 0 &&
       unplaced.length > 0 &&
-      `Left out: ${counted(unplaced.length, "test file")} outside the test folders (see testDirs).`,
+      `Left out ${counted(unplaced.length, "file")} outside testDirs.`,
   ];
   return { text: [renderTestText(report), ...notes.filter(Boolean)].join(" "), passed };
 }

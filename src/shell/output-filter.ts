@@ -38,7 +38,10 @@ export function filterPytestOutput(output: string, calls: readonly PytestCall[])
   const noise = new Set(
     closings.flatMap((closing, session) => {
       const from = (closings[session - 1] ?? -1) + 1;
-      return noiseIn(plain.slice(from, closing + 1)).map((index) => from + index);
+      const own = plain.slice(from, closing + 1);
+      const start = sessionStart(own);
+      const warnings = calls.some(asksAboutWarnings) ? [] : warningsIn(own, start);
+      return [...progressIn(own, start), ...warnings].map((index) => from + index);
     }),
   );
   return lines.filter((_, index) => !noise.has(index)).join("\n");
@@ -52,9 +55,12 @@ function isShownAsPrinted({ args, output }: PytestCall): boolean {
   );
 }
 
+function asksAboutWarnings({ args }: PytestCall): boolean {
+  return args.some((word) => /^(?:-W|--pythonwarnings|-r\w*w)/.test(word ?? ""));
+}
+
 /** `lines` end with a session's closing line, and may start with another command's output. */
-function noiseIn(lines: readonly string[]): number[] {
-  const start = sessionStart(lines);
+function progressIn(lines: readonly string[], start: number): number[] {
   const progressEnd = lines.findIndex(
     (line, index) => index > start && (SECTION.test(line) || CLOSING.test(line)),
   );
@@ -72,7 +78,7 @@ function noiseIn(lines: readonly string[]): number[] {
       noise.push(index);
     }
   }
-  return [...noise, ...warningsIn(lines, start)];
+  return noise;
 }
 
 /** With `-q` there is no opening line, and the session starts with its last run of progress. */

@@ -34,7 +34,7 @@ const filter = (script, output) =>
 async function filterRealRun(t, ...args) {
   const repo = createRepo(t, { "tests/test_a.py": TESTS });
   const { stdout } = await repo.pytest("tests/test_a.py", ...args);
-  return { raw: stdout, filtered: filter("pytest tests/test_a.py", stdout) };
+  return { raw: stdout, filtered: filter(`pytest tests/test_a.py ${args.join(" ")}`, stdout) };
 }
 
 test.for([[], ["-q"], ["-v", "--color=yes"], ["-v", "-n", "1"]].map((args) => ({ args })))(
@@ -61,11 +61,12 @@ test("progress stays when nothing else names the failure", async (t) => {
   expect(filtered).not.toContain("test_fine");
 });
 
-test("what tests print under -s stays, and so does a report that was asked for", async (t) => {
-  const { filtered } = await filterRealRun(t, "-s", "--durations=1");
+test("what tests print under -s stays, and so do the reports that were asked for", async (t) => {
+  const { filtered } = await filterRealRun(t, "-s", "--durations=1", "-Wdefault");
 
   expect(filtered).toContain("printed by a passing test");
   expect(filtered).toContain("slowest 1 durations");
+  expect(filtered).toContain("UserWarning: an old habit");
   expect(filtered).not.toContain("rootdir");
 });
 

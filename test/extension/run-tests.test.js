@@ -64,7 +64,7 @@ test("a script named like a test outside the test folders never runs", async (t)
   const { repo, pi, edit } = await piIn(t, { ...SHOP, "lab/test_v2.py": EXPERIMENT });
   await edit("cart.py", "sum(prices)", "sum(prices, 0)");
 
-  expect(await pi.use("run_tests")).toMatch(/^2 passed.* Left out: 1 test file outside/);
+  expect(await pi.use("run_tests")).toMatch(/^2 passed.* Left out 1 file outside testDirs/);
   expect(await pi.use("run_tests", { all: true })).toMatch(/^3 passed/);
   expect(await pi.use("run_tests", { tests: ["."] })).toMatch(/^3 passed/);
   expect(await pi.use("run_tests", { tests: ["lab/test_v2.py"] })).toContain(

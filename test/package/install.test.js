@@ -1,5 +1,6 @@
-import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -11,27 +12,31 @@ import { createRepo, run } from "../support/repo.js";
 const MANIFEST = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
 const TWIN = "\n\ndef test_tax_again():\n    assert with_tax(2) == 4\n";
 
-/** Offline and with an empty cache, so that needing any other package is a failure. */
-function npm(repo, cwd, ...args) {
-  const inherited = Object.entries(repo.env).filter(([name]) => !/^npm_/i.test(name));
+/** npm with an empty cache and an empty registry, so that needing another package is a failure. */
+async function isolatedNpm(t, repo) {
+  const registry = createServer((_, response) => response.writeHead(404).end());
+  await once(registry.listen(0, "127.0.0.1"), "listening");
+  t.onTestFinished(() => void registry.close());
   const env = {
-    ...Object.fromEntries(inherited),
+    ...Object.fromEntries(Object.entries(repo.env).filter(([name]) => !/^npm_/i.test(name))),
     npm_config_cache: join(repo.scratch, "npm-cache"),
-    npm_config_registry: "http://127.0.0.1:9",
-    npm_config_fetch_retries: "0",
+    npm_config_registry: `http://127.0.0.1:${registry.address().port}`,
     npm_config_update_notifier: "false",
   };
-  const line = ["npm", ...args.map((arg) => JSON.stringify(arg))].join(" ");
-  return execFileSync(line, { cwd, env, shell: true, encoding: "utf8", stdio: "pipe" }).trim();
+  return async (cwd, args) => {
+    const { code, stdout, stderr } = await run(`npm ${args}`, [], { cwd, env, shell: true });
+    if (code !== 0) throw new Error(stderr);
+    return stdout.trim();
+  };
 }
 
 const SOURCES = {
-  "npm pack": (_t, repo) =>
-    join(repo.scratch, npm(repo, repo.scratch, "pack", "--silent", CHECKOUT)),
+  "npm pack": async (_t, npm, folder) =>
+    join(folder, await npm(folder, `pack --silent "${CHECKOUT}"`)),
   "a git URL": (t) => {
     const origin = createRepo(t);
-    const beside = ["package.json", "package-lock.json", ".gitattributes"];
-    for (const name of [...beside, ...MANIFEST.files])
+    const shipped = MANIFEST.files.filter((name) => !name.startsWith("!"));
+    for (const name of ["package.json", "package-lock.json", ".gitattributes", ...shipped])
       cpSync(join(CHECKOUT, name), join(origin.root, name), { recursive: true, dereference: true });
     origin.commit();
     return `git+${pathToFileURL(origin.root)}`;
@@ -44,7 +49,8 @@ test.for(Object.keys(SOURCES))(
     const repo = createRepo(t, { ...SHOP, "tests/test_tax.py": SHOP["tests/test_tax.py"] + TWIN });
     const home = join(repo.scratch, "my tööls");
     mkdirSync(home);
-    npm(repo, home, "install", "--no-audit", "--prefix", ".", SOURCES[kind](t, repo));
+    const npm = await isolatedNpm(t, repo);
+    await npm(home, `install --no-audit --prefix . "${await SOURCES[kind](t, npm, repo.scratch)}"`);
     const installed = join(home, "node_modules", "tests-diet");
     const command = join(home, "node_modules", ".bin", "tests-diet");
     const cli = (args) =>

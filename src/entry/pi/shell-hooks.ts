@@ -16,7 +16,7 @@ export function watchShell(pi: ExtensionAPI, runner: readonly string[] | undefin
     const suite = names.some((name) => script.includes(name)) && (await suiteIfUsable(cwd));
     if (!suite) return undefined;
     const { findPytestCalls } = await import("../../shell/pytest-calls.ts");
-    const start = { cwd: absolutePath(cwd, "."), variables: process.env };
+    const start = { cwd: absolutePath(cwd, "."), variables: { ...process.env } };
     const calls = findPytestCalls(script, start, runner);
     if (calls.length === 0) return undefined;
     if (await isForbidden(calls, suite)) return { block: true, reason: BLOCKED };

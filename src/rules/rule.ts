@@ -12,6 +12,7 @@ export type Proposal = { category: string; reason: string } & (
 export type Audit = Suite & {
   /** The tests under audit that have no finding yet. */
   open(): PythonTest[];
+  isOpen(test: PythonTest): boolean;
   /** Under audit, with no finding, no protection against a proof and no finding that relies on it. */
   mayDelete(test: PythonTest): boolean;
   mayMerge(test: PythonTest): boolean;

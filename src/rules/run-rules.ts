@@ -52,6 +52,7 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   const audit: Audit = {
     ...suite,
     open: () => [...open],
+    isOpen: (test) => open.has(test),
     mayDelete: (test) =>
       open.has(test) && !reliedOn.has(test.id) && (protection(test)?.allows ?? "proof") === "proof",
     mayMerge: (test) => open.has(test) && protection(test)?.allows !== "nothing",
@@ -97,7 +98,7 @@ function* proposalsOf(audit: Audit): Iterable<Proposal> {
 }
 
 function isAllowed(proposal: Proposal, audit: Audit): boolean {
-  if (proposal.action === "rewrite") return true;
+  if (proposal.action === "rewrite") return audit.isOpen(proposal.test);
   if (proposal.action === "merge") return proposal.tests.every(audit.mayMerge);
   const { test, coveredBy } = proposal;
   const isCovered = !coveredBy || (coveredBy !== test && audit.stays(coveredBy));

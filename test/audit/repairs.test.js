@@ -71,6 +71,8 @@ test.for([
   attempt("fee(9)", " ValueError", 'pytest.fail("raised")'),
   `${attempt("assert fee(9) == 4", " AssertionError", "pass")}\nelse:\n    pytest.fail("held")`,
   `for _ in range(3):\n${attempt("assert fee(9)\n    break", " AssertionError", "continue").replace(/^/gm, "    ")}\nassert fee(9)`,
+  `${attempt("raise KeyError", " Exception", "pass")}\nassert fee(9)`,
+  attempt("1 / 0", " ZeroDivisionError as e", 'assert slug(str(e)) == "zero"'),
   "slug(m)\nassert m.lower.called",
   "slug(m)\nassert m.called_with == 1",
   "with pytest.raises(ImportError):\n    from shop import pigeon_fee",
@@ -109,6 +111,24 @@ test("flags a test that an importorskip of a lost submodule always skips", async
   };
 
   expect(await categoriesOf(files)).toEqual({ test_it: "import-gone" });
+});
+
+test("a name that a module's demo imports from itself is not gone", async () => {
+  const files = {
+    "live.py": 'class Live: ...\nif __name__ == "__main__":\n    from live import Live\n',
+    "tests/test_live.py": `from live import Live\n${it("assert Live()")}`,
+  };
+
+  expect(await categoriesOf(files)).toEqual({});
+});
+
+test("a copy that never uses what it is named after is flagged, and its original stays", async () => {
+  const files = {
+    "ranges.py": "class DateRange: ...\nclass TimeRange: ...\n",
+    "tests/test_ranges.py": `from ranges import DateRange, TimeRange\n${["time", "date"].map((kind) => it("assert DateRange()", `test_${kind}_range`)).join("")}`,
+  };
+
+  expect(await categoriesOf(files)).toEqual({ test_time_range: "unfinished-copy" });
 });
 
 test("a run shows the asserts that never ran, and passes over those that rightly did not", async (t) => {

@@ -4,6 +4,7 @@ import type { Module } from "../../languages/python/codebase/scope.ts";
 import { isComparable } from "../facts/comparable.ts";
 import { leavesTraces, sharesState } from "../facts/state.ts";
 import { bodyKey, frameOf } from "../facts/steps.ts";
+import { neglectedSubject } from "../facts/subjects.ts";
 import type { Rule } from "../rule.ts";
 import { nameFor, type PythonTest } from "../suite.ts";
 
@@ -13,8 +14,16 @@ export const duplicate: Rule = function* (audit) {
   const candidates = audit.tests.filter((test) => audit.stays(test) && isComparable(test));
   for (const twins of groupBy(candidates, (test) => frameOf(test) + bodyKey(test)).values()) {
     if (twins.length === 1 || twins.some(sharesState)) continue;
-    const coveredBy = twins.find((test) => !audit.mayDelete(test)) ?? twins[0];
+    const aptlyNamed = twins.filter((test) => !neglectedSubject(test));
+    const coveredBy =
+      aptlyNamed.find((test) => !audit.mayDelete(test)) ?? aptlyNamed[0] ?? twins[0];
     for (const test of twins) {
+      const subject = aptlyNamed.length > 0 && neglectedSubject(test);
+      if (subject) {
+        const reason = `Is named after \`${subject}\` but never uses it: it is a copy of ${nameFor(test, coveredBy)}.`;
+        yield { action: "rewrite", test, category: "unfinished-copy", reason };
+        continue;
+      }
       if (test.module === coveredBy.module && stretchOf(test) !== stretchOf(coveredBy)) continue;
       const reason = `Runs the same checks as ${nameFor(test, coveredBy)}, under the same fixtures and bindings.`;
       yield { action: "delete", test, coveredBy, category: "duplicate", reason };

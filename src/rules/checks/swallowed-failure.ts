@@ -8,6 +8,7 @@ import {
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf, isCheck, lineOf, managersOf, quote } from "../facts/assertions.ts";
+import { usesOf } from "../facts/uses.ts";
 import { repairRule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
 
@@ -33,7 +34,12 @@ function flawOfWith(statement: Syntax, test: PythonTest): string | undefined {
 
 function flawOfTry(statement: Syntax, test: PythonTest): string | undefined {
   const handlers = statement.children.filter(({ type }) => type === "except_clause");
-  const guarded = checksIn(field(statement, "body"));
+  const body = field(statement, "body");
+  // A test may raise an error only to have one in hand.
+  const guarded = checksIn(body).filter(
+    (check) =>
+      check.type !== "raise_statement" || calledName(check.children[0]) === "AssertionError",
+  );
   const catcher = handlers.find(
     (handler) => !field(handler, "value") || catchesAsserts(field(handler, "value")),
   );
@@ -62,9 +68,25 @@ function flawOfTry(statement: Syntax, test: PythonTest): string | undefined {
     !handlers.every((each) => expectsError(each) || onlyCarriesOn(each))
   )
     return undefined;
-  if (statement !== test.steps.at(-1) || hasElse(statement) || handlers.some(skips))
+  if (
+    statement !== test.steps.at(-1) ||
+    !body ||
+    !callsProject(body, test) ||
+    hasElse(statement) ||
+    handlers.some(skips)
+  )
     return undefined;
   return `Passes whether or not the code in the \`try\` on line ${lineOf(test, statement)} raises. Use \`pytest.raises\`, or drop the \`try\`.`;
+}
+
+/** The project's code, or a fixture or variable that may lead to it, as opposed to `1 / 0`. */
+function callsProject({ start, end }: Syntax, test: PythonTest): boolean {
+  return usesOf(test.definition).some(
+    ({ node, target, bindings }) =>
+      start <= node.start &&
+      node.end <= end &&
+      (target ? target.kind === "defined" : bindings[0]?.kind !== "function"),
+  );
 }
 
 function checksIn(node: Syntax | undefined): Syntax[] {

@@ -4,6 +4,7 @@ import { visibleBindings } from "../../languages/python/codebase/names.ts";
 import { calledName } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf } from "../facts/assertions.ts";
 import { calleeOf } from "../facts/callees.ts";
+import { wordsOf } from "../facts/subjects.ts";
 import { isTestCode } from "../facts/uses.ts";
 import type { PythonTest } from "../suite.ts";
 import type { Members } from "./table.ts";
@@ -56,9 +57,5 @@ function subjectOf(test: PythonTest): string[] {
     callees.at(-1) ??
     test.definition.scope.owner;
   const name = subject?.name ?? test.module.path.replace(/^.*\/|\.py$/g, "");
-  const words = name
-    .replace(/(?<=[a-z\d])(?=[A-Z])/g, "_")
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u);
-  return words.filter((word) => word !== "" && !/^tests?$/.test(word));
+  return wordsOf(name).filter((word) => !/^tests?$/.test(word));
 }

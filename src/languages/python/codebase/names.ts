@@ -102,8 +102,9 @@ export function resolveImport(
   let module = importedModule(importer, source);
   for (const [index, part] of parts.entries()) {
     dotted = dotted ? `${dotted}.${part}` : part;
-    // A package's own `from . import part` means the submodule, not itself.
-    const bindings = module && module !== importer ? visibleBindings(module.scope, part) : [];
+    // A module's import from itself, such as a package's `from . import part`, is not its own source.
+    const isSource = (binding: Binding) => module !== importer || !binding.source;
+    const bindings = module ? visibleBindings(module.scope, part).filter(isSource) : [];
     if (bindings.length > 0) return follow(bindings, parts.slice(index + 1), hops);
     const submodule = importedModule(importer, { module: dotted, level: source.level });
     if (module && !submodule) return { kind: "missing", name: part, module };

@@ -1,14 +1,11 @@
 import type { Project } from "../config/project.ts";
-import type { Decision } from "../domain/selection.ts";
-import type { PytestRun, RunScope, Shard, TestReport } from "../domain/test-run.ts";
+import type { PytestRun, Shard, TestReport } from "../domain/test-run.ts";
 import { pytestForPeople } from "../pytest/command.ts";
 import { digestOf } from "../pytest/digest.ts";
-import { runPytest } from "../pytest/run.ts";
 import { decideAll } from "../select/decisions.ts";
-import { listFiles } from "../select/static/files.ts";
 import { shadowOf, summarize } from "../select/summary.ts";
-import { decide, type SelectionOptions } from "./affected.ts";
-import { divide } from "./shards.ts";
+import { decide } from "./affected.ts";
+import { planSelection, type SelectionOptions } from "./selection-plan.ts";
 
 export type TestOptions = SelectionOptions & {
   shard?: Shard;
@@ -21,44 +18,34 @@ export type TestOptions = SelectionOptions & {
 
 const NOTHING_RAN: PytestRun = { verdict: "passed", results: [], collectionErrors: [], seconds: 0 };
 
+/** Runs the tests that the change can affect, and keeps the map up to date with what they did. */
 export async function runTests(project: Project, options: TestOptions = {}): Promise<TestReport> {
-  const { shard, tests = [], args, signal } = options;
-  const shadowed = options.shadow ? await decide(project, { ...options, all: false }) : undefined;
-  const decision =
-    tests.length > 0
-      ? decideAll("request", ["these tests were asked for"])
-      : await decide(project, { ...options, all: options.all || options.shadow });
-
-  const plan = shard && divide(project, decision, shard.count, args);
-  const scope =
-    shard && plan ? plan.shards[shard.index - 1]?.scope : scopeOf(project, decision, options);
-  const run =
-    scope && decision.selection.kind !== "none" && !isEmpty(scope)
-      ? await runPytest(project, { ...scope, targets: tests, args, signal })
-      : NOTHING_RAN;
-
-  return {
+  const { tests = [], args, signal, shard } = options;
+  const report = (
+    run: PytestRun,
+    rest: Pick<TestReport, "selection" | "shard" | "shadow">,
+  ): TestReport => ({
     version: 1,
-    selection: summarize(decision),
-    shard: shard && plan && { ...shard, partition: plan.partition },
+    ...rest,
     run,
     digest: digestOf(run, pytestForPeople(project)),
+  });
+  if (tests.length > 0) {
+    const { runPytest } = await import("../pytest/run.ts");
+    const selection = summarize(decideAll("request", ["these tests were asked for"]));
+    return report(await runPytest(project, { targets: tests, args, signal }), { selection });
+  }
+
+  const shadowed = options.shadow ? await decide(project, { ...options, all: false }) : undefined;
+  const plan = await planSelection(project, { ...options, all: options.all || options.shadow });
+  if (plan.decision.selection.kind === "none" && !shard)
+    return report(NOTHING_RAN, { selection: summarize(plan.decision) });
+
+  const { runPlan } = await import("./recorded-run.ts");
+  const { run = NOTHING_RAN, decision, partition = "" } = await runPlan(project, plan, options);
+  return report(run, {
+    selection: summarize(decision),
+    shard: shard && { ...shard, partition },
     shadow: shadowed && shadowOf(shadowed, run),
-  };
-}
-
-function scopeOf(
-  project: Project,
-  { selection }: Decision,
-  { within, tests }: TestOptions,
-): RunScope {
-  if (selection.kind === "some") return { files: selection.files };
-  if (!within || tests?.length) return {};
-  const paths = [...listFiles(project).blobs.keys()].filter(within);
-  return { files: paths.map((path) => ({ path, spared: [] })) };
-}
-
-/** A shard can be left with nothing, and then pytest need not start. */
-function isEmpty({ files, unlisted }: RunScope): boolean {
-  return unlisted === "none" && files?.length === 0;
+  });
 }

@@ -30,6 +30,8 @@ export type Unit = {
   probes?: ProjectPath[];
   /** Modules that it tried to import, in vain. */
   misses?: string[];
+  /** The programs that it started. */
+  starts?: string[];
   /** What it did that could not be observed. */
   blind?: string[];
 };
@@ -71,9 +73,11 @@ export type Recording = {
 export type TestMap = Pick<Recording, "units" | "suiteFiles" | "modules" | "outside"> & {
   /** False while the map knows only the test files that happened to be selected. */
   complete: boolean;
-  /** The pytest arguments and variables that shape the suite. */
-  invocation: string[];
+  /** A hash of the pytest arguments and variables that shape the suite. */
+  invocation: string;
   environment: Environment;
+  /** Of pytest's own settings, and of what in `pyproject.toml` is not a linter's. */
+  fingerprints: { pytest: string; pyproject: string };
   /** Of every file in the repository, and of ignored ones that were touched. Empty if unknown. */
   hashes: Map<ProjectPath, string>;
   untracked: ProjectPath[];
@@ -81,5 +85,5 @@ export type TestMap = Pick<Recording, "units" | "suiteFiles" | "modules" | "outs
   /** Test files that were due, but could not be collected or were held back. */
   owed: ProjectPath[];
   /** In a shard's map, the units from `firstFresh` on are the ones that this shard recorded. */
-  shard?: Shard & { firstFresh: number };
+  shard?: Shard & { partition: string; firstFresh: number };
 };

@@ -31,6 +31,8 @@ export function cleanEnv(home) {
     GIT_COMMITTER_EMAIL: "test@example.invalid",
     // A same-size edit within one second would reuse stale bytecode.
     PYTHONDONTWRITEBYTECODE: "1",
+    // They are slow to load. The tests that need them delete this.
+    PYTEST_ADDOPTS: "-p no:hypothesispytest -p no:asyncio -p no:django",
   };
 }
 

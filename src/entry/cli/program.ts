@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { openProject } from "../../config/project.ts";
 import { VERSION } from "../../domain/version.ts";
-import type { CliContext, ExitCode } from "./context.ts";
+import { unfinishedApplyWarning } from "../../edit/unfinished.ts";
+import { type CliContext, type ExitCode, tell } from "./context.ts";
 import { addAuditFlags, addProjectFlags, overridesOf } from "./setting-flags.ts";
 
 /** Each handler declares the type of its own flags; `operands` are the words after them. */
@@ -21,6 +22,8 @@ export function createProgram(signal: AbortSignal): Command {
       // `--no-model` makes commander store false under the name of the `model` setting.
       const overrides = overridesOf({ ...flags, model: flags.model || undefined });
       const project = await openProject({ cwd: process.cwd(), root: flags.root, overrides });
+      const warning = unfinishedApplyWarning(project.stateDir);
+      if (warning) tell(warning);
       const { run } = await load();
       process.exitCode = await run({ project, signal }, flags as never, command.args);
     });

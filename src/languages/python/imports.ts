@@ -23,7 +23,7 @@ export function importsOf(node: Node): Import[] {
 }
 
 /** The names that an import binds where it stands. A star import gives `*`. */
-export function namesBoundBy({ module, names, alias }: Import): string[] {
+export function namesBoundBy({ module, names, alias }: Omit<Import, "statement">): string[] {
   if (names.length > 0) return names.map((each) => each.alias ?? each.name);
   return [alias ?? module.replace(/\..*/, "")];
 }

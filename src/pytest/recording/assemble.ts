@@ -2,7 +2,7 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import { groupLines } from "../../domain/line-groups.ts";
 import { type Recording, SESSION, type Unit } from "../../domain/test-map.ts";
 import type { PytestRun } from "../../domain/test-run.ts";
-import { blindSpotOf, isShell } from "./children.ts";
+import { blindSpotOf, isShell, programOf } from "./children.ts";
 import { type Entry, FILE_STRIDE, type Journal } from "./journals.ts";
 
 /** `pathsOf` gives a path's names in the project: a link's target last, none for a by-product. */
@@ -133,7 +133,9 @@ function indexOf({ units, indexes }: Assembly, unit: Unit): number {
 function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: boolean): void {
   const index = indexes[entry[1] as number] ?? SESSION;
   const unit = assembly.units[index] as Unit;
-  const add = <Key extends "fixtures" | "uses" | "reads" | "misses" | "blind" | PathList>(
+  const add = <
+    Key extends "fixtures" | "uses" | "reads" | "misses" | "starts" | "blind" | PathList,
+  >(
     key: Key,
     ...values: NonNullable<Unit[Key]>[number][]
   ) => {
@@ -174,6 +176,7 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
       const child = isShell(command) ? undefined : assembly.children.get(pid);
       assembly.children.delete(pid);
       const blindSpot = child ? undefined : blindSpotOf(command, folder, assembly.gitRoot);
+      add("starts", programOf(command));
       if (child) readProcess(assembly, child, index);
       if (blindSpot) add("blind", blindSpot);
     }

@@ -7,7 +7,7 @@ const HARMLESS =
 const LOCAL = /^(git|cat|less|more|sed|ls|grep|diff|touch)$/;
 const SHELL = /^(sh|bash|dash|zsh|cmd|powershell|pwsh)$/;
 
-function programOf(command: readonly string[]): string {
+export function programOf(command: readonly string[]): string {
   return basename(command[0] ?? "").replace(/\.exe$/i, "");
 }
 

@@ -26,6 +26,7 @@ const LISTS = [
   "lists",
   "probes",
   "misses",
+  "starts",
   "blind",
 ] as const;
 

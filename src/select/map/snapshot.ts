@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { isByproduct } from "../../domain/byproducts.ts";
@@ -8,16 +8,22 @@ import { LIMITS } from "../../domain/limits.ts";
 import type { Change } from "../../domain/selection.ts";
 import type { TestMap } from "../../domain/test-map.ts";
 import { git, records } from "../../system/git.ts";
+import { decodeSource } from "../../system/text.ts";
+import { UNTRACKED } from "../changes.ts";
+import { readBytes } from "../static/files.ts";
 
 /** Every file of the repository that git does not ignore, as it is on disk. */
 export type Snapshot = { hashes: Map<ProjectPath, string>; untracked: Set<ProjectPath> };
 
 const HASH_LENGTH = 16;
-const LISTING = ["ls-files", "-z", "-s", "-v", "-c", "-m", "-o", "--exclude-standard", ":/"];
+const LISTING = ["ls-files", "-z", "-s", "-v", "-c", "-m", ...UNTRACKED, ":/"];
 const SUBMODULE = "160000";
 
 /** git's index already holds the hash of each file that has not changed, so few are read. */
-export function takeSnapshot({ root, stateDir }: Project): Snapshot {
+export function takeSnapshot(
+  { root, stateDir }: Project,
+  ignored: readonly ProjectPath[] = [],
+): Snapshot {
   const hashes = new Map<ProjectPath, string>();
   const untracked = new Set<ProjectPath>();
   const unsure = new Set<ProjectPath>();
@@ -33,6 +39,10 @@ export function takeSnapshot({ root, stateDir }: Project): Snapshot {
     // A submodule that differs from its commit has no hash to go by.
     if (record.slice(2, 8) === SUBMODULE) hashes.set(path, "");
     else unsure.add(path);
+  }
+  for (const path of ignored.filter((each) => !hashes.has(each))) {
+    unsure.add(path);
+    untracked.add(path);
   }
   for (const path of unsure) {
     const hash = hashFile(join(root, path));
@@ -55,6 +65,12 @@ export function hashFile(absolute: string): string | undefined {
     const { code } = error as NodeJS.ErrnoException;
     return code === "ENOENT" || code === "ENOTDIR" ? undefined : "";
   }
+}
+
+/** Undefined if the file is missing, too large or not text. */
+export function readSource(root: string, path: ProjectPath): string | undefined {
+  const bytes = existsSync(join(root, path)) ? readBytes(root, path) : undefined;
+  return bytes && decodeSource(bytes)?.text;
 }
 
 /** How the files differ from what the map saw. Ignored files count if a test touched them. */

@@ -61,7 +61,7 @@ export function decodeMap(stored: Buffer): TestMap | undefined {
 
 function isWellFormed(map: TestMap): boolean {
   const { units, environment } = map;
-  const texts = [map.suiteFiles, map.outside, map.invocation, map.untracked, map.owed];
+  const texts = [map.suiteFiles, map.outside, map.untracked, map.owed];
   return (
     units[SESSION]?.kind === "session" &&
     units[RETIRED]?.kind === "retired" &&
@@ -69,7 +69,12 @@ function isWellFormed(map: TestMap): boolean {
       ({ name, uses }) => isText(name) && (uses ?? []).every((index) => index in units),
     ) &&
     [...texts, ...map.modules, [...map.hashes.keys()]].every((list) => list.every(isText)) &&
-    [environment.interpreter, ...Object.values(environment.packages)].every(isText)
+    [
+      map.invocation,
+      map.fingerprints.pytest,
+      environment.interpreter,
+      ...Object.values(environment.packages),
+    ].every(isText)
   );
 }
 

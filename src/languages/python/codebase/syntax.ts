@@ -31,18 +31,34 @@ const IMPORTS = new Set(["import_statement", "import_from_statement"]);
 /** Read as leaves: what is inside is only text. */
 const OPAQUE = new Set(["string_content", "dotted_name", "future_import_statement"]);
 
-export function parsePython(parse: Parse, text: string): ParsedSource {
+/** Read `lazily`, a function's body costs nothing until it is visited, and ends after its comments. */
+export function parsePython(parse: Parse, text: string, mode?: "lazily"): ParsedSource {
   const tree = parse(text);
   const cursor = tree.walk();
-  const reading: Reading = { cursor, text, comments: [] };
+  const reading: Reading = { cursor, text, comments: [], isLazy: mode === "lazily" };
   if (tree.rootNode.hasError) reading.problem = "it has a syntax error, or syntax that is too new";
   const root = readNode(reading, cursor.nodeType, 0);
   cursor.delete();
+  if (reading.isLazy) {
+    // The garbage collector frees the tree, once no unread body holds it.
+    const comments = tree.rootNode.descendantsOfType("comment");
+    const spans = comments.map(({ startIndex, endIndex }) => ({
+      start: startIndex,
+      end: endIndex,
+    }));
+    return { root, comments: spans, problem: reading.problem };
+  }
   tree.delete();
   return { root, comments: reading.comments, problem: reading.problem };
 }
 
-type Reading = { cursor: TreeCursor; text: string; comments: Span[]; problem?: string };
+type Reading = {
+  cursor: TreeCursor;
+  text: string;
+  comments: Span[];
+  isLazy: boolean;
+  problem?: string;
+};
 
 function readNode(reading: Reading, type: string, depth: number): Syntax {
   const { cursor } = reading;
@@ -82,7 +98,8 @@ function readChildren(reading: Reading, node: Syntax, depth: number): void {
       if (!PUNCTUATION.has(type)) tokens.push(type);
       else if (PUNCTUATED.has(node.type)) tokens.push(`${type}${children.length}`);
     } else if (type !== "line_continuation") {
-      const child = readNode(reading, type, depth + 1);
+      const isDeferred = reading.isLazy && type === "block" && node.type === "function_definition";
+      const child = isDeferred ? deferBody(reading, depth + 1) : readNode(reading, type, depth + 1);
       lastChildEnd = child.end;
       children.push(Object.assign(ungrouped(child), { parent: node, field: child.field }));
     }
@@ -95,6 +112,29 @@ function readChildren(reading: Reading, node: Syntax, depth: number): void {
 }
 
 const sharedTokens = memoize((joined: string): readonly string[] => joined.split("\n"));
+
+function deferBody(reading: Reading, depth: number): Syntax {
+  const source = reading.cursor.currentNode;
+  let children: readonly Syntax[] | undefined;
+  const body: Syntax = {
+    type: "block",
+    field: "body",
+    start: source.startIndex,
+    end: reading.cursor.endIndex,
+    parent: undefined,
+    tokens: NONE,
+    text: "",
+    get children() {
+      if (children) return children;
+      const cursor = source.walk();
+      children = readNode({ ...reading, cursor }, "block", depth).children;
+      cursor.delete();
+      for (const child of children) child.parent = body;
+      return children;
+    },
+  };
+  return body;
+}
 
 const ENDS_IN_BLOCK =
   /^block$|_definition$|^(if|for|while|try|with|match)_statement$|^(elif|else|except|finally|case)_clause$/;

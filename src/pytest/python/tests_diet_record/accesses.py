@@ -95,7 +95,9 @@ class Accesses:
             self._journal.note(kind, path)
             return
         code = caller.frame.f_code if caller.frame else None
-        source, function = (self._places.source(code.co_filename), code.co_name) if code else ("", "")
+        source, function = (
+            (self._places.source(code.co_filename), code.co_name) if code else ("", "")
+        )
         self._journal.note(kind, path, source or "", function, caller.library)
 
     def _watch_computed_imports(self) -> None:

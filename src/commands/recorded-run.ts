@@ -1,0 +1,87 @@
+import type { Project } from "../config/project.ts";
+import type { Decision } from "../domain/selection.ts";
+import type { PytestRun, RunScope } from "../domain/test-run.ts";
+import { installedCopies } from "../pytest/environment.ts";
+import { type RecordedRun, recordPytest } from "../pytest/recording/recorder.ts";
+import { suiteFiles } from "../select/static/select.ts";
+import type { SelectionPlan } from "./selection-plan.ts";
+import { divide } from "./shards.ts";
+import type { TestOptions } from "./test.ts";
+import { updateMap } from "./update-map.ts";
+
+export type PlanOutcome = {
+  /** Undefined if a shard was left with nothing to run. */
+  run?: PytestRun;
+  /** As it stood in the end. */
+  decision: Decision;
+  partition?: string;
+};
+
+/** Runs what the plan says under the recorder, and stores what that showed. */
+export async function runPlan(
+  project: Project,
+  first: SelectionPlan,
+  options: TestOptions,
+): Promise<PlanOutcome> {
+  const { shard, args, signal, within } = options;
+  const copies = first.installation
+    ? installedCopies(first.installation, first.snapshot.hashes.keys())
+    : [];
+  const record = (scope: RunScope) => recordPytest(project, copies, { ...scope, args, signal });
+  const division = shard && divide(project, first.decision, shard.count, args);
+  const partition = division?.partition;
+  const scope = shard ? division?.shards[shard.index - 1]?.scope : scopeOf(first, options);
+  const isEmpty =
+    !scope ||
+    first.decision.selection.kind === "none" ||
+    (scope.unlisted === "none" && scope.files?.length === 0);
+
+  let plan = first;
+  let recorded = isEmpty ? undefined : await record(scope);
+  const unloaded = recorded ? unloadedOf(first, recorded, shard !== undefined) : [];
+  if (first.traced && unloaded.length > 0) {
+    const wider = { ...first, ...(await first.traced.widen(unloaded)) };
+    if (sizeOf(wider.decision) > sizeOf(first.decision)) {
+      plan = wider;
+      recorded = await record(scopeOf(wider, options));
+    }
+  }
+
+  const outside =
+    within && plan.decision.selection.kind === "all"
+      ? suiteFiles(project, args).filter((path) => !within(path))
+      : [];
+  const heldBack = [...plan.heldBack, ...outside];
+  updateMap(project, { ...plan, heldBack }, { ...options, recorded, copies, partition });
+  return { run: recorded?.run, decision: plan.decision, partition };
+}
+
+function scopeOf(
+  { decision: { selection }, snapshot }: SelectionPlan,
+  { within }: TestOptions,
+): RunScope {
+  if (selection.kind === "some") return { files: selection.files };
+  if (!within) return {};
+  return {
+    files: [...snapshot.hashes.keys()].filter(within).map((path) => ({ path, spared: [] })),
+  };
+}
+
+/** Only one importer of each changed module was chosen, on the bet that the module still loads. */
+function unloadedOf(
+  { traced, invocation }: SelectionPlan,
+  { run, recording }: RecordedRun,
+  isShard: boolean,
+): string[] {
+  if (!traced || !recording || run.verdict === "interrupted") return [];
+  // A shard or a filter may rightly never come to a module, so there only a failed attempt counts.
+  const isPartial = isShard || invocation.isFiltered;
+  return traced.expected.filter(
+    (path) => !recording.loaded.has(path) && (!isPartial || recording.lines.has(path)),
+  );
+}
+
+function sizeOf({ selection }: Decision): number {
+  if (selection.kind !== "some") return selection.kind === "all" ? Number.POSITIVE_INFINITY : 0;
+  return selection.files.reduce((size, { tests }) => size + 1 + tests.length, 0);
+}

@@ -1,0 +1,203 @@
+import { memoizeWeakly } from "../../domain/memo.ts";
+import { RETIRED } from "../../domain/test-map.ts";
+import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
+import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import type { Module } from "../../languages/python/codebase/scope.ts";
+import {
+  ancestors,
+  calledName,
+  descendants,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
+import {
+  definitionsAround,
+  isClass,
+  isFunction,
+  isStatement,
+  linesOf,
+  linesReaching,
+  nameOf,
+  nodeAt,
+  placeOf,
+  scopeAt,
+} from "../compare/statements.ts";
+import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
+import { outlastsItsMaker } from "./hidden-writes.ts";
+import { markRan, markSite, where } from "./marks.ts";
+import { fragmentsOf, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { markName, namesBoundIn } from "./names.ts";
+import { markState } from "./state.ts";
+import { offsetsOf } from "./word-search.ts";
+import type { Site } from "./world.ts";
+import { type Write, writesIn } from "./writes.ts";
+
+/** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
+type Fill = { guard: Syntax; write: Write };
+
+const MEMOIZING = /cache|memo|lazy|once|singleton|reify/i;
+const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}|dict\(\))/im;
+
+/**
+ * Only the first test to need a cached value runs the code that makes it. So climb from each
+ * suspect, through the callers that the same units ran, and mark the readers of any cache on the way.
+ */
+export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
+  const { world } = flow;
+  const units = new Set(suspects.flatMap((suspect) => [...suspect.units]));
+  const isAmong = (ran: Iterable<number>) =>
+    units.has(RETIRED) || [...ran].some((unit) => units.has(unit));
+  const filesRun = new Map<string, boolean>();
+  const sieve: Sieve = (path, text) => {
+    const isBarren = () => world.unitsBy("testsIn", path).length > 0 && !MAY_STORE.test(text);
+    if (!filesRun.has(path)) filesRun.set(path, !isBarren() && isAmong(world.unitsOn(path)));
+    return filesRun.get(path) === true;
+  };
+
+  const queue: (Site & { cause: Cause })[] = [...suspects];
+  const climbed = new Set<Syntax | string>();
+  const climb = (word: string, cause: Cause) => {
+    if (climbed.has(word)) return;
+    climbed.add(word);
+    for (const use of [...mentionsOf(world, word, sieve), ...fragmentsOf(world, word)].filter(
+      isReference,
+    )) {
+      const place = placeOf(use.node);
+      if (place.in === "function") {
+        if (isAmong(world.unitsOn(use.module.path, linesReaching(use.module, place.statement))))
+          queue.push({ ...use, cause });
+      } else if (place.in === "module" && !isClass(place.statement)) {
+        // A table of functions hands them to whoever uses the table.
+        for (const name of namesBoundIn({ module: use.module, node: place.statement }))
+          climb(name, cause);
+      }
+    }
+  };
+
+  for (const { module, node, cause } of queue) {
+    if (flow.everything) return;
+    const inside = isFunction(node) || isClass(node) ? functionsIn(node) : [];
+    for (const definition of [...inside, ...definitionsAround(node).filter(isFunction)]) {
+      for (const fill of fillsOf(module)(definition)) {
+        if (node.start < fill.write.node.end && node.end > fill.guard.start)
+          markReaders(flow, fill, cause);
+      }
+      if (climbed.has(definition)) continue;
+      climbed.add(definition);
+      if (isMemoized(module, definition)) markCallers(flow, { module, node: definition }, cause);
+      const owner = definitionsAround(definition)[0];
+      const isSpecial = /^__\w+__$/.test(nameOf(definition));
+      climb(nameOf(definition), cause);
+      if (isSpecial && owner) climb(nameOf(owner), cause);
+    }
+  }
+}
+
+function isReference({ role, annotates }: Mention): boolean {
+  return !annotates && (role === "name" || role === "attribute" || role === "string");
+}
+
+function functionsIn(definition: Syntax): Syntax[] {
+  return isFunction(definition) ? [definition] : blockOf(definition).children.filter(isFunction);
+}
+
+const fillsOf = memoizeWeakly((module: Module) =>
+  memoizeWeakly((definition: Syntax): Fill[] => {
+    const body = blockOf(definition);
+    const text = module.text.slice(body.start, body.end);
+    if (nameOf(definition) === "__init__" || !/\b(if|try|setdefault)\b/.test(text)) return [];
+    return writesIn({ module, node: body }).flatMap((write) => {
+      const { state, node } = write;
+      if (state.kind === "outside" || state.kind === "namespace") return [];
+      if (calledName(node) === "setdefault") return { guard: node, write };
+      const guard = offsetsOf(state.name, text)
+        .map((offset) => nodeAt(body, body.start + offset))
+        .find(
+          (each) =>
+            each.end <= node.start &&
+            /^(identifier|string_content)$/.test(each.type) &&
+            !/^(global|nonlocal)_/.test(each.parent?.type ?? ""),
+        );
+      return guard && maySkip(module, guard, node) ? { guard, write } : [];
+    });
+  }),
+);
+
+/** Whether what the guard finds can decide that the write does not happen. */
+function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
+  const statement = ancestors(guard).find(isStatement) ?? guard;
+  const isTested =
+    /^(if_statement|elif_clause)$/.test(statement.type) ||
+    statement.parent?.parent?.type === "try_statement";
+  // `value = CACHE.get(key)` tests in the statement that follows.
+  const isFetched = /^[\w, ]+=(?!=)/.test(module.text.slice(statement.start, guard.start));
+  const isBranch = ancestors(write).some(
+    (node) => node.start >= statement.start && /^(if|try)_statement$/.test(node.type),
+  );
+  return (
+    (isTested || isFetched) &&
+    (isBranch || /\breturn\b/.test(module.text.slice(statement.start, write.start)))
+  );
+}
+
+function isMemoized(module: Module, definition: Syntax): boolean {
+  return decoratorsOf(definition).some((decorator) => {
+    const callee = decorator.type === "call" ? decorator.children[0] : decorator;
+    if (!callee) return false;
+    const target = resolveExpression(scopeAt(module, definition), callee);
+    const name = target && "name" in target ? target.name : "";
+    if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
+    return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
+      descendants(node).some(
+        (each) => isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).length > 0,
+      ),
+    );
+  });
+}
+
+/** A hit never enters a memoized function, so it shows only as a use of the name. */
+function markCallers(flow: Flow, site: Site, from: Cause): void {
+  const { module, node } = site;
+  const name = nameOf(node);
+  const cause = because(from, `${name} (${where(site)}) keeps its result`);
+  const place = placeOf(node);
+  if (place.in === "module") markName(flow, module.path, name, cause);
+  else if (place.in === "function") markSite(flow, site, cause);
+  else {
+    const uses = mentionsOf(flow.world, name)
+      .filter(isReference)
+      .filter(({ role }) => role !== "name");
+    for (const use of uses) markSite(flow, use, because(cause, `${where(use)} uses it`));
+  }
+}
+
+function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
+  const { world } = flow;
+  const { module, state } = write;
+  flow.once(`fill ${module.path} ${write.node.start}`, () => {
+    const cause = because(from, `${where(write)} keeps the result in ${state.name}`);
+    const ran = (node: Syntax) =>
+      world.unitsOn(
+        module.path,
+        linesReaching(module, [node, ...ancestors(node)].find(isStatement) ?? node),
+      );
+    const owner = definitionsAround(guard).find(isClass);
+    // An object that only tests make dies with them: then only one that never stored can have hit.
+    const isLasting =
+      state.kind !== "attribute" ||
+      state.ofClass ||
+      (!state.replaced &&
+        [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
+          (unit) => world.map.units[unit]?.kind !== "test",
+        )) ||
+      (!state.replaced && outlastsItsMaker(write));
+    const stored = isLasting ? new Set() : ran(write.node);
+    const readers = new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
+    markRan(
+      flow,
+      { module, node: guard },
+      readers,
+      because(cause, `${where({ module, node: guard })} looks there`),
+    );
+    if (state.kind === "global") markState(flow, write, cause);
+  });
+}

@@ -1,0 +1,124 @@
+import { lineageOf } from "../../languages/python/codebase/classes.ts";
+import { undecorated } from "../../languages/python/codebase/definitions.ts";
+import { outsideName, resolveExpression } from "../../languages/python/codebase/names.ts";
+import type { Binding, Scope } from "../../languages/python/codebase/scope.ts";
+import { field, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { bindingOf, isDefinition, isStatement, scopeAt } from "../compare/statements.ts";
+import { foreignDecoratorsOf } from "./classes.ts";
+import { because, type Cause, type Flow } from "./flow.ts";
+import { observedWrites, outlastsItsMaker, writesOfCallees } from "./hidden-writes.ts";
+import { markImporters } from "./importers.ts";
+import { markSite, unitsOfStatement, where } from "./marks.ts";
+import { mentionsOf } from "./mentions.ts";
+import { markLeftover, markState } from "./state.ts";
+import type { Site } from "./world.ts";
+import { runningParts, stateOf, writesIn } from "./writes.ts";
+
+/** Libraries whose decorators and bases are known to keep no register of what they are given. */
+const KEEPS_NOTHING =
+  /^(\w+$|(abc|ast|argparse|attrs?|click|collections|contextlib|dataclasses|enum|functools|hypothesis|io|json|logging|numba|pydantic|re|threading|typing(_extensions)?|unittest|warnings|django\.(test|utils))\.)/;
+/** Calls made for an effect that can only stop the module from loading, which is checked anyway. */
+const HARMLESS_CALL = /^(print|warnings\.warn|pytest\.\w+|sys\.exit|(typing(_extensions)?)\.\w+)$/;
+
+/** What a top-level statement does beyond binding names: it may fill a register or set a switch. */
+export function markEffects(flow: Flow, site: Site, cause: Cause): void {
+  const { world } = flow;
+  const { module, node } = site;
+  const parts = runningParts(node);
+  const isRecorded = module.codebase === world.before;
+  const behind = isRecorded
+    ? unitsOfStatement(flow, site).flatMap((unit) => observedWrites(world, unit))
+    : writesOfCallees(module, parts);
+  for (const write of writesIn(site)) markState(flow, write, cause);
+  for (const write of behind) if (outlastsItsMaker(write)) markState(flow, write, cause);
+
+  for (const part of parts) {
+    if (part.type === "call" || part.type === "decorator")
+      markCallEffects(flow, { module, node: part }, cause);
+    if (isDefinition(part) && isStatement(part))
+      markRegistration(flow, bindingOf(module, part), cause);
+  }
+}
+
+/** What new code in a function may change, were it run at import. */
+export function markNewWrites(flow: Flow, site: Site, runsAtImport: boolean, cause: Cause): void {
+  const own = writesIn(site);
+  const behind = runsAtImport ? writesOfCallees(site.module, runningParts(site.node)) : [];
+  for (const write of [...own, ...behind].filter(outlastsItsMaker)) {
+    if (runsAtImport) markState(flow, write, cause);
+    else markLeftover(flow, write, cause);
+  }
+}
+
+/** `app.add(x)` and `@app.route` may change `app`; `setup(app)`, made for its effect, may too. */
+function markCallEffects(flow: Flow, site: Site, cause: Cause): void {
+  const { module, node } = site;
+  const scope = scopeAt(module, node);
+  const [callee] = node.children;
+  if (!callee || (node.type === "decorator" && callee.type === "call")) return;
+  const isDecorator = node.type === "decorator" || node.parent?.type === "decorator";
+  const isForEffect = node.parent?.type === "expression_statement";
+  if (!isDecorator && !isForEffect) return;
+
+  const state = stateOf(scope, callee, false);
+  if (state?.kind === "outside") {
+    if (isForEffect && !HARMLESS_CALL.test(state.name)) markState(flow, { ...site, state }, cause);
+    return;
+  }
+  if (/^(exec|eval)$/.test(callee.text))
+    markImporters(flow, module.path, because(cause, `${where(site)} runs a string`));
+  const isPlainCall =
+    state?.kind === "global" && state.binding?.kind !== "variable" && !leadsPast(scope, callee);
+  if (state && !isPlainCall) markState(flow, { ...site, state }, cause);
+  if (HARMLESS_CALL.test(outsideName(scope, callee))) return;
+  for (const argument of field(node, "arguments")?.children ?? []) {
+    const value = argument.type === "keyword_argument" ? argument.children[1] : argument;
+    const passed =
+      value && /^(identifier|attribute)$/.test(value.type)
+        ? stateOf(scope, value, false)
+        : undefined;
+    const isChangeable =
+      passed?.kind === "global" && (isForEffect || passed.binding?.kind === "variable");
+    if (passed && isChangeable) markState(flow, { ...site, state: passed }, cause);
+  }
+}
+
+/** Whether a callee is an attribute of a function or class, as in `@convert.register`. */
+function leadsPast(scope: Scope, callee: Syntax): boolean {
+  const target = resolveExpression(scope, callee);
+  return target?.kind !== "defined" || target.attributes.length > 0;
+}
+
+/** A library's decorator or base class may enter the definition in a register of its own. */
+function markRegistration(flow: Flow, definition: Binding, cause: Cause): void {
+  const { module } = definition.scope;
+  const decorator = foreignDecoratorsOf(definition).find((name) => !KEEPS_NOTHING.test(name));
+  if (decorator)
+    markImporters(
+      flow,
+      module.path,
+      because(cause, `@${decorator} may register ${definition.name}`),
+    );
+  if (definition.kind !== "class") return;
+
+  const { classes, outsideBases } = lineageOf(definition);
+  const root = classes.at(-1) ?? definition;
+  const bases = field(undecorated(root.node), "superclasses");
+  for (const base of bases?.children ?? []) {
+    // As with `Base = declarative_base()`.
+    const state = stateOf(root.scope, base, false);
+    if (state?.kind === "global" && state.binding?.kind === "variable")
+      markState(flow, { module: root.scope.module, node: base, state }, cause);
+  }
+  if (root !== definition && outsideBases.some((name) => !KEEPS_NOTHING.test(name))) {
+    const state = { kind: "global", path: root.scope.module.path, name: root.name } as const;
+    markState(flow, { module, node: definition.node, state }, cause);
+  }
+  if (classes.length === 1 && outsideBases.length === 0) return;
+  flow.once("subclasses", () => {
+    for (const mention of mentionsOf(flow.world, "__subclasses__")) {
+      if (mention.role === "attribute")
+        markSite(flow, mention, because(cause, `${where(mention)} lists subclasses`));
+    }
+  });
+}

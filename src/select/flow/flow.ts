@@ -1,0 +1,64 @@
+import type { ProjectPath } from "../../domain/ids.ts";
+import type { Site, World } from "./world.ts";
+
+/** One step of the chain from a change to a test. */
+export type Cause = { step: string; from?: Cause };
+
+/** Code in a function that may now behave otherwise, and the units that ran it. */
+export type Suspect = Site & { units: ReadonlySet<number>; cause: Cause };
+
+/** What a change has reached so far. The edges are functions that take one of these. */
+export class Flow {
+  readonly world: World;
+  /** Set once any test may be affected. Nothing else then matters. */
+  everything?: Cause;
+  readonly units = new Map<number, Cause>();
+  /** Test files, and folders, of which every test must run. */
+  readonly whole = new Map<ProjectPath, Cause>();
+  /** Test files that must be collected, as they may hold new tests or no longer load. */
+  readonly collects = new Map<ProjectPath, Cause>();
+  /** Modules that must be seen to load. */
+  readonly loads = new Map<ProjectPath, Cause>();
+  /** Waiting to be checked for a cache that they filled. */
+  suspects: Suspect[] = [];
+
+  readonly #seen = new Set<string>();
+  readonly #tasks: (() => void)[] = [];
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  /** Queued, not called: chains stay shortest first, and the stack stays flat. */
+  once(key: string, task: () => void): void {
+    if (this.#seen.has(key)) return;
+    this.#seen.add(key);
+    this.#tasks.push(task);
+  }
+
+  drain(): void {
+    for (const task of this.#tasks) {
+      if (this.everything) break;
+      task();
+    }
+    this.#tasks.length = 0;
+  }
+
+  reachAll(cause: Cause): void {
+    this.everything ??= cause;
+  }
+}
+
+export function because(from: Cause, step: string): Cause {
+  return { step, from };
+}
+
+export function keepFirst<Key>(causes: Map<Key, Cause>, key: Key, cause: Cause): void {
+  if (!causes.has(key)) causes.set(key, cause);
+}
+
+export function stepsOf(cause: Cause | undefined): string[] {
+  const steps: string[] = [];
+  for (let next = cause; next; next = next.from) steps.push(next.step);
+  return steps.reverse();
+}

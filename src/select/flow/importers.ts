@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import { ancestors } from "../../languages/python/codebase/syntax.ts";
+import type { Import, ImportedName } from "../../languages/python/imports.ts";
+import { isStatement, nodeAt, placeOf } from "../compare/statements.ts";
+import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
+import { guardOf, markSite, markUnits, where } from "./marks.ts";
+import { mentionsOf, type Sieve } from "./mentions.ts";
+import type { Site, World } from "./world.ts";
+
+/** `names` are taken from the module; `alias` is another name for the module itself. */
+export type ImportOfModule = { site: Site; names: ImportedName[]; alias?: string };
+
+const isPackage = (path: ProjectPath) => posix.basename(path) === "__init__.py";
+
+/** The last part of the module's dotted name. */
+export function stemOf(path: ProjectPath): string {
+  return isPackage(path) ? posix.basename(posix.dirname(path)) : posix.basename(path, ".py");
+}
+
+/** The import statements in the recorded code that hold this word. */
+export function importsNaming(world: World, word: string): Site[] {
+  const mayBeImport: Sieve = (_, text, at) => {
+    const line = text.slice(text.lastIndexOf("\n", at) + 1, text.indexOf("\n", at) >>> 0);
+    return /\b(import|from)\b|^[\w\s,.)\\]*(#.*)?\r?$/.test(line);
+  };
+  const statements = mentionsOf(world, word, mayBeImport).flatMap(({ module, node, role }) => {
+    const statement = role === "import" ? ancestors(node).find(isStatement) : undefined;
+    return statement ? [[statement, { module, node: statement }] as const] : [];
+  });
+  return [...new Map(statements).values()];
+}
+
+const importsByModule = memoizeWeakly((world: World) =>
+  memoize((path: ProjectPath): ImportOfModule[] => {
+    const recorded = world.map.modules.flatMap(([name, other]) =>
+      other === path ? name.replace(/.*\./, "") : [],
+    );
+    const sites = [...new Set([stemOf(path), ...recorded])].flatMap((word) =>
+      importsNaming(world, word),
+    );
+    if (isPackage(path)) sites.push(...dotsOnlyImports(world, posix.dirname(path)));
+    return sites.flatMap((site) =>
+      (site.node.imports ?? []).flatMap((each) => linksOf(world, site, each, path)),
+    );
+  }),
+);
+
+/** `from . import x` does not spell the package that it takes from. */
+function dotsOnlyImports({ map, before }: World, folder: ProjectPath): Site[] {
+  const inside = [...map.sources.keys()].filter(
+    (path) => folder === "." || path.startsWith(`${folder}/`),
+  );
+  return inside.flatMap((path) => {
+    const found = [...(before.tree.read(path)?.text.matchAll(/\bfrom *\.+ *import\b/g) ?? [])];
+    const module = found.length > 0 ? before.module(path) : undefined;
+    return module ? found.map(({ index }) => ({ module, node: nodeAt(module.root, index) })) : [];
+  });
+}
+
+/** The import statements in the recorded code that name this module. */
+export function importsOfModule(world: World, path: ProjectPath): ImportOfModule[] {
+  return importsByModule(world)(path);
+}
+
+function linksOf(
+  world: World,
+  site: Site,
+  each: Omit<Import, "statement">,
+  path: ProjectPath,
+): ImportOfModule[] {
+  const loads = (name: string) =>
+    world.candidates(site.module.path, name, each.level).includes(path);
+  const submodules = each.names.filter(({ name }) =>
+    loads(each.module ? `${each.module}.${name}` : name),
+  );
+  return [
+    ...(loads(each.module) ? [{ site, names: each.names, alias: each.alias }] : []),
+    ...submodules.map(({ alias }) => ({ site, names: [], alias })),
+  ];
+}
+
+/** The project's files that an import statement names. */
+export function modulesImportedBy(world: World, { module, node }: Site): ProjectPath[] {
+  return (node.imports ?? []).flatMap((each) => {
+    const members = each.names.map(({ name }) => (each.module ? `${each.module}.${name}` : name));
+    const parts = each.module.split(".");
+    const packages = parts.map((_, depth) => parts.slice(0, depth + 1).join("."));
+    return [...packages, ...members].flatMap((name) =>
+      world.candidates(module.path, name, each.level),
+    );
+  });
+}
+
+/** The rung above names: anything about this module may differ, for all that imports it. */
+export function markImporters(flow: Flow, path: ProjectPath, cause: Cause): void {
+  flow.once(`importers ${path}`, () => {
+    const { world } = flow;
+    keepFirst(flow.loads, path, cause);
+    if (world.before.isTestCode(path)) {
+      keepFirst(flow.whole, path.replace(/\/?(?<![^/])conftest\.py$/, "") || ".", cause);
+    }
+    markUnits(flow, world.unitsOn(path), because(cause, `code in ${path} is run`));
+    const loaded = because(cause, `${path} is loaded`);
+    for (const index of (["loads", "holds", "runs"] as const).flatMap((kind) =>
+      world.unitsBy(kind, path),
+    )) {
+      const unit = world.map.units[index];
+      if (unit?.kind === "statement")
+        markImporters(flow, unit.name, because(cause, `${unit.name} imports it`));
+      else markUnits(flow, [index], loaded);
+    }
+    for (const { site } of importsOfModule(world, path)) markImport(flow, site, cause);
+    const folder = path.slice(0, -"__init__.py".length);
+    for (const other of isPackage(path) ? world.map.sources.keys() : []) {
+      if (other.startsWith(folder))
+        markImporters(flow, other, because(cause, `${other} is in that package`));
+    }
+  });
+}
+
+/** What this import statement loads may differ in any way, or fail. */
+export function markImport(flow: Flow, site: Site, from: Cause): void {
+  const cause = because(from, `${where(site)} imports it`);
+  if (placeOf(site.node).in === "function") markSite(flow, site, cause);
+  else if (guardOf(site.module, site.node) !== "typing")
+    markImporters(flow, site.module.path, cause);
+}

@@ -1,0 +1,134 @@
+import type { ProjectPath } from "../../domain/ids.ts";
+import {
+  importedModule,
+  namespaceOf,
+  visibleBindings,
+} from "../../languages/python/codebase/names.ts";
+import {
+  ancestors,
+  calledName,
+  descendants,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
+import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statements.ts";
+import { readsAnnotations } from "./classes.ts";
+import { because, type Cause, type Flow } from "./flow.ts";
+import { importsOfModule, markImporters, stemOf } from "./importers.ts";
+import { guardOf, markModule, markSite, where } from "./marks.ts";
+import { type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { markDoctests, markPytestName } from "./pytest-names.ts";
+import { isModule, wholesaleUsesOf } from "./wholesale.ts";
+import type { Site } from "./world.ts";
+
+/** Outside its module, a global is named after a dot, or after the colon of `"module:name"`. */
+const QUALIFIED = /(?<!\b(self|cls))[.:]$/;
+
+/** Every name that a top-level statement binds. */
+export function markBindings(flow: Flow, site: Site, cause: Cause): void {
+  const { module, node } = site;
+  for (const name of namesBoundIn(site)) markName(flow, module.path, name, cause, site);
+  const statements = descendants(node, (child) => !isDefinition(child));
+  for (const each of isDefinition(node) ? [] : statements.flatMap(({ imports }) => imports ?? [])) {
+    if (each.names[0]?.name !== "*") continue;
+    const source = importedModule(module, each);
+    if (!source) markImporters(flow, module.path, because(cause, "it imports unknown names"));
+    for (const name of source ? namespaceOf(source) : []) markName(flow, module.path, name, cause);
+  }
+}
+
+export function namesBoundIn({ module, node }: Site): string[] {
+  return [...module.scope.names].flatMap(([name, bindings]) =>
+    bindings.some((each) => each.node.start >= node.start && each.node.start < node.end)
+      ? name
+      : [],
+  );
+}
+
+/** A module's global may now have another value, or none. `binder` is what binds it, if known. */
+export function markName(
+  flow: Flow,
+  path: ProjectPath,
+  name: string,
+  from: Cause,
+  binder?: Site,
+): void {
+  markPytestName(flow, path, name, from, binder);
+  flow.once(`name ${path} ${name}`, () => {
+    const cause = because(from, `that affects ${name} in ${path}`);
+    markModule(flow, path, cause);
+    markUnreadable(flow, cause);
+    for (const mention of usesOfName(flow, path, name, cause)) markUse(flow, mention, name, cause);
+  });
+}
+
+/** A module that is too large to search may use any name. */
+function markUnreadable(flow: Flow, cause: Cause): void {
+  flow.once("unreadable", () => {
+    for (const path of flow.world.map.sources.keys()) {
+      if (flow.world.before.tree.has(path)) continue;
+      markImporters(flow, path, because(cause, `${path} cannot be read, and may use it`));
+    }
+  });
+}
+
+/** The uses of a global. Imports of it at a top level are followed on the way. */
+export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: Cause): Mention[] {
+  markDoctests(flow, name, cause);
+  const importers = importsOfModule(flow.world, path);
+  for (const { site, names } of importers) {
+    if (names[0]?.name === "*" && name !== "__all__") markName(flow, site.module.path, name, cause);
+    for (const each of names.filter((imported) => imported.name === name)) {
+      const step = because(cause, `${where(site)} imports it`);
+      if (placeOf(site.node).in !== "module") markSite(flow, site, step);
+      else if (guardOf(site.module, site.node) === "script")
+        markModule(flow, site.module.path, step);
+      else if (!guardOf(site.module, site.node))
+        markName(flow, site.module.path, each.alias ?? name, step);
+    }
+  }
+
+  const sieve: Sieve = (other, text, at) =>
+    other === path || QUALIFIED.test(text.slice(Math.max(at - 6, 0), at));
+  const written = mentionsOf(flow.world, name, sieve).filter((each) => refersTo(each, path, name));
+  const computed = wholesaleUsesOf(flow.world)(path).filter(({ only }) => (only ?? name) === name);
+  return [...written, ...computed];
+}
+
+export function markUse(flow: Flow, mention: Mention, name: string, cause: Cause): void {
+  if (mention.annotates && !readsAnnotations(mention)) return;
+  const step = because(
+    cause,
+    `${where(mention)} ${"only" in mention ? "may read" : "uses"} ${name}`,
+  );
+  if (mention.module.problem) markImporters(flow, mention.module.path, step);
+  else markSite(flow, mention, step);
+}
+
+function refersTo(mention: Mention, path: ProjectPath, name: string): boolean {
+  const { module, node, role } = mention;
+  if (role === "attribute")
+    return node.field !== "attribute" || isModule(mention, node.parent?.children[0], path);
+  if (role === "string") {
+    if (new RegExp(String.raw`\b${stemOf(path).replace(/\W/g, ".")}[.:]${name}\b`).test(node.text))
+      return true;
+    // Prose is no reference; an expression for `eval` or `skipif`, or a bare name, may be.
+    const isCode = /^[\w.]+$/.test(node.text) || mention.annotates || isEvaluated(node);
+    return module.path === path && isCode && !isInExportList(mention);
+  }
+  if (role !== "name" || module.path !== path) return false;
+  // Binding a name anew is no use of it.
+  if (node.field === "left" && node.parent?.type === "assignment") return false;
+  if (/parameters?$/.test(node.parent?.type ?? "") && node.field !== "value") return false;
+  return visibleBindings(scopeAt(module, node), name)[0]?.scope.owner?.kind !== "function";
+}
+
+function isEvaluated(content: Syntax): boolean {
+  return ancestors(content).some((node) =>
+    /^(eval|exec|compile|skipif|xfail|timeit)$/.test(calledName(node)),
+  );
+}
+
+function isInExportList({ module, node }: Mention): boolean {
+  const statement = ancestors(node).find(isStatement);
+  return statement !== undefined && module.text.startsWith("__all__", statement.start);
+}

@@ -1,0 +1,86 @@
+import { stringValue } from "../../languages/python/codebase/literals.ts";
+import { descendants } from "../../languages/python/codebase/syntax.ts";
+import { definitionsAround, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
+import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
+import { markImporters } from "./importers.ts";
+import { markModule, markRan, markSite, where } from "./marks.ts";
+import { type Mention, mentionsOf } from "./mentions.ts";
+import { markName, markUse, usesOfName } from "./names.ts";
+import { markPytestName } from "./pytest-names.ts";
+import type { Write } from "./writes.ts";
+
+/** A write that happens at import, or fills a cache, may now leave something else behind. */
+export function markState(flow: Flow, write: Write, from: Cause): void {
+  const { state } = write;
+  const cause = because(from, `${where(write)} changes ${state.name}`);
+  if (state.kind === "outside") {
+    // A new entry in `sys.path` is for the module's own imports, which are checked anyway.
+    const isNewEntry =
+      /^sys\.path\b/.test(state.name) && write.module.codebase !== flow.world.before;
+    if (!isNewEntry) flow.reachAll(because(cause, "that holds for the whole process"));
+  } else if (state.kind === "namespace") {
+    markImporters(flow, state.path, cause);
+  } else if (state.kind === "attribute") {
+    flow.once(`attribute ${state.name} ${where(write)}`, () => {
+      const uses = mentionsOf(flow.world, state.name).filter(({ role }) => role === "attribute");
+      for (const use of uses) markReader(flow, write, use, cause);
+    });
+  } else if (state.kind === "global") {
+    if (placeOf(write.node).in !== "function") markName(flow, state.path, state.name, cause);
+    else {
+      flow.once(`state ${state.path} ${state.name} ${writerOf(write)}`, () => {
+        markModule(flow, state.path, cause);
+        markPytestName(flow, state.path, state.name, cause);
+        for (const use of usesOfName(flow, state.path, state.name, cause))
+          markReader(flow, write, use, cause);
+      });
+    }
+  }
+}
+
+/** Other statements that add to the same register can clash with an entry, but do not hold it. */
+function markReader(flow: Flow, write: Write, use: Mention, cause: Cause): void {
+  const { world } = flow;
+  const place = placeOf(use.node);
+  if (place.in !== "function" || writerOf(use) !== writerOf(write) || isReturned(use)) {
+    markUse(flow, use, write.state.name, cause);
+    return;
+  }
+  const later = new Set<number>();
+  for (const index of world.unitsOn(use.module.path, linesReaching(use.module, place.statement))) {
+    const unit = world.map.units[index];
+    if (unit?.kind === "statement") keepFirst(flow.loads, unit.name, cause);
+    else later.add(index);
+  }
+  markRan(flow, use, later, because(cause, `${where(use)} uses it`));
+}
+
+function isReturned({ module, node }: Mention): boolean {
+  const place = placeOf(node);
+  return place.in === "function" && module.text.startsWith("return", place.statement.start);
+}
+
+function writerOf({ module, node }: Write | Mention): string {
+  return `${module.path} ${definitionsAround(node).map(nameOf)}`;
+}
+
+/**
+ * New code that a test runs may leave something behind for a later test. Tests are assumed not to
+ * depend on that, so only what is cheap to follow is: readers of the same global, or the same key.
+ */
+export function markLeftover(flow: Flow, write: Write, from: Cause): void {
+  const { state } = write;
+  if (state.kind === "global") markState(flow, write, from);
+  if (state.kind !== "outside" || !state.name.startsWith("os.environ")) return;
+  const key = descendants(write.node)
+    .map(stringValue)
+    .find((text) => text && /^\w+$/.test(text));
+  for (const mention of key ? mentionsOf(flow.world, key) : []) {
+    if (mention.role !== "string") continue;
+    markSite(
+      flow,
+      mention,
+      because(from, `${where(write)} sets ${key}, which ${where(mention)} names`),
+    );
+  }
+}

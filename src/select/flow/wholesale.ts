@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import { stringValue } from "../../languages/python/codebase/literals.ts";
+import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import {
+  calledName,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
+import { scopeAt } from "../compare/statements.ts";
+import { importsOfModule, stemOf } from "./importers.ts";
+import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import type { Site, World } from "./world.ts";
+
+/** `only` is the one name that it reads, as in `getattr(module, "name")`. */
+export type WholesaleUse = Mention & { only: string | undefined };
+
+/** With these, code in a module reaches its own names without writing them. */
+const OWN_NAMESPACE = ["globals", "eval", "exec"];
+const BY_NAME = /^((get|set|has|del)attr|object|spy)$/;
+
+/** The code that takes a module as a value, and so can read any name in it. */
+export const wholesaleUsesOf = memoizeWeakly((world: World) =>
+  memoize((path: ProjectPath): WholesaleUse[] => {
+    const own = OWN_NAMESPACE.flatMap((word) => mentionsOf(world, word, (other) => other === path));
+    const isLookup: Sieve = (_, text, at) => text.startsWith("sys.modules[", at - 4);
+    const anyName = [
+      ...own.filter(({ role, node }) => role === "name" && node.field === "function"),
+      ...mentionsOf(world, "modules", isLookup).filter((each) => mayLookUp(each, path)),
+    ];
+    return [...anyName.map((each) => ({ ...each, only: undefined })), ...escapesOf(world, path)];
+  }),
+);
+
+function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
+  const aliases = importsOfModule(world, path).flatMap(({ alias }) => alias ?? []);
+  return [...new Set([stemOf(path), ...aliases])].flatMap((word) => {
+    const mayEscape: Sieve = (_, text, at) =>
+      /^(\.__(dict|getattribute)__|(?!\.| +import\b))/.test(
+        text.slice(at + word.length, at + word.length + 20),
+      );
+    return mentionsOf(world, word, mayEscape).flatMap((mention) => {
+      const expression = expressionAt(mention.node);
+      const isValue = mention.role === "name" || mention.role === "attribute";
+      if (!isValue || !isModule(mention, expression, path)) return [];
+      const call = callTaking(expression);
+      const only = BY_NAME.test(calledName(call))
+        ? stringValue(positionalArguments(call)[1])
+        : undefined;
+      return { ...mention, only };
+    });
+  });
+}
+
+function mayLookUp({ module, node, role }: Mention, path: ProjectPath): boolean {
+  const lookup = node.parent?.parent;
+  const key = lookup?.children[1];
+  if (role !== "attribute") return false;
+  if (lookup?.field === "left" || lookup?.parent?.type === "delete_statement") return false;
+  if (key?.text === "__name__") return module.path === path;
+  return stringValue(key)?.endsWith(stemOf(path)) ?? true;
+}
+
+export function isModule(
+  { module, node }: Site,
+  expression: Syntax | undefined,
+  path: ProjectPath,
+): boolean {
+  const target = resolveExpression(scopeAt(module, node), expression);
+  // Of two modules with one name, the resolver may have picked the other.
+  const isNamesake = (other: ProjectPath) =>
+    other === path || (stemOf(other) === stemOf(path) && !hasPackage(other));
+  const hasPackage = (other: ProjectPath) =>
+    module.codebase.tree.has(posix.join(other, "../__init__.py"));
+  return target?.kind === "module" && isNamesake(target.module.path);
+}

@@ -1,0 +1,163 @@
+import { type ProjectPath, pathOf } from "../../domain/ids.ts";
+import { memoize } from "../../domain/memo.ts";
+import type { Change, Selection } from "../../domain/selection.ts";
+import type { LineGroup, Recording, TestMap, Unit } from "../../domain/test-map.ts";
+import type { TestResult } from "../../domain/test-run.ts";
+import { combine, type Part } from "./combine.ts";
+import type { Tracing } from "./reach.ts";
+
+/** A run that did all that an earlier map asked of it. */
+export type Earlier = {
+  map: TestMap;
+  changes: readonly Change[];
+  selection: Selection;
+  movesIn: Tracing["movesIn"];
+};
+
+export type Content = Pick<TestMap, "units" | "suiteFiles" | "modules" | "outside"> & {
+  /** The Python files that were loaded. */
+  paths: ProjectPath[];
+  groupsOf(path: ProjectPath): LineGroup[];
+  firstFresh: number;
+};
+
+/** The new recording, and whatever of the earlier map it leaves standing. */
+export function contentOf(recording: Recording, earlier?: Earlier): Content {
+  const fresh: Part = {
+    units: recording.units,
+    groupsOf: (path) => recording.lines.get(path) ?? [],
+    keeps: () => true,
+  };
+  const gone = new Set(
+    earlier?.changes.flatMap(({ path, kind }) => (kind === "deleted" ? path : [])),
+  );
+  const parts = earlier ? [remainderOf(earlier, recording, gone), fresh] : [fresh];
+  const { units, lastStart, groupsOf } = combine(parts);
+  const old = earlier?.map;
+  const lasting = (paths: Iterable<ProjectPath>) =>
+    [...new Set(paths)].filter((path) => path && !gone.has(path));
+  const modules = [...(old?.modules ?? []), ...recording.modules].filter(
+    ([, path]) => path && !gone.has(path),
+  );
+  return {
+    units,
+    groupsOf,
+    firstFresh: lastStart,
+    paths: lasting([...(old?.sources.keys() ?? []), ...recording.lines.keys()]),
+    suiteFiles: lasting([...(old?.suiteFiles ?? []), ...recording.suiteFiles]),
+    modules: [...new Map(modules.map((each) => [each.join(" "), each])).values()],
+    outside: [...new Set([...(old?.outside ?? []), ...recording.outside])],
+  };
+}
+
+function remainderOf(
+  { map, changes, selection, movesIn }: Earlier,
+  recording: Recording,
+  gone: ReadonlySet<ProjectPath>,
+): Part {
+  const changed = new Set(changes.map(({ path }) => path));
+  const moved = (path: ProjectPath, line: number) =>
+    changed.has(path) ? (movesIn(path)?.get(line) ?? []) : [line];
+  // A test that was due and left no record no longer exists.
+  const due =
+    selection.kind === "some"
+      ? selection.files.flatMap(({ tests }) => tests.map(({ id }) => `test ${id}`))
+      : [];
+  const replaced = new Set([
+    ...due,
+    ...recording.units.map(keyOf),
+    ...[...recording.loaded].map((path) => `statement ${path}`),
+  ]);
+  return {
+    units: map.units.map((unit) =>
+      unit.line ? { ...unit, line: moved(unit.name, unit.line)[0] ?? 0 } : unit,
+    ),
+    keeps: (unit) => !replaced.has(keyOf(unit)) && !gone.has(pathOf(unit.name)),
+    groupsOf: (path) =>
+      (map.sources.get(path)?.groups() ?? []).map(([lines, runs]) => [
+        lines.flatMap((line) => moved(path, line)),
+        runs,
+      ]),
+  };
+}
+
+function keyOf({ kind, name }: Unit): string {
+  return `${kind} ${name}`;
+}
+
+/** A run that was cut short teaches only this: which tests fail. */
+export function withFailures(map: TestMap, results: readonly TestResult[]): TestMap | undefined {
+  const failed = new Set(results.flatMap(({ id, outcome }) => (outcome === "failed" ? id : [])));
+  const isNews = ({ kind, name, outcome }: Unit) =>
+    kind === "test" && failed.has(name) && outcome !== "failed";
+  if (!map.units.some(isNews)) return undefined;
+  return {
+    ...map,
+    units: map.units.map((unit) => (isNews(unit) ? { ...unit, outcome: "failed" } : unit)),
+  };
+}
+
+/** Undefined unless these are all the shards of one run, on one and the same tree. */
+export function joinShards(maps: readonly TestMap[]): TestMap | undefined {
+  const shards = [...new Map(maps.map((map) => [map.shard?.index, map])).values()];
+  const [first] = shards;
+  const identityOf = memoize(({ shard, invocation, environment }: TestMap) =>
+    JSON.stringify([shard?.count, shard?.partition, invocation, environment]),
+  );
+  if (
+    !first?.shard ||
+    shards.length !== first.shard.count ||
+    shards.some((map) => identityOf(map) !== identityOf(first))
+  )
+    return undefined;
+
+  const freshOf = (map: TestMap) => map.units.slice(map.shard?.firstFresh);
+  const replaced = new Set(shards.flatMap(freshOf).map(keyOf));
+  // Every shard imports and collects much the same. One record of each such unit is enough.
+  const owners = new Map<string, TestMap>();
+  const parts = shards.map((map): Part => {
+    const isFresh = (index: number) => index >= (map.shard?.firstFresh ?? 0);
+    for (const key of freshOf(map).map(keyOf)) if (!owners.has(key)) owners.set(key, map);
+    return {
+      units: map.units,
+      groupsOf: (path) => map.sources.get(path)?.groups() ?? [],
+      keeps: (unit, index) =>
+        isFresh(index)
+          ? owners.get(keyOf(unit)) === map
+          : map === first && !replaced.has(keyOf(unit)),
+    };
+  });
+  const { units, groupsOf } = combine(parts);
+
+  const hashes = new Map<ProjectPath, string>();
+  const sources: TestMap["sources"] = new Map();
+  for (const map of shards) {
+    for (const [path, hash] of map.hashes)
+      hashes.set(path, (hashes.get(path) ?? hash) === hash ? hash : "");
+    for (const [path, { text }] of map.sources) {
+      sources.set(path, {
+        text: () => (hashes.get(path) ? text() : undefined),
+        groups: () => groupsOf(path),
+      });
+    }
+  }
+  const union = (key: "suiteFiles" | "outside" | "untracked" | "owed") => [
+    ...new Set(shards.flatMap((map) => map[key])),
+  ];
+  return {
+    ...first,
+    units,
+    hashes,
+    sources,
+    shard: undefined,
+    suiteFiles: union("suiteFiles"),
+    outside: union("outside"),
+    untracked: union("untracked"),
+    owed: union("owed"),
+    modules: [
+      ...new Map(
+        shards.flatMap(({ modules }) => modules).map((each) => [each.join(" "), each]),
+      ).values(),
+    ],
+  };
+}

@@ -1,0 +1,159 @@
+import { posix } from "node:path";
+import type { Project } from "../../config/project.ts";
+import { isSuiteFile } from "../../config/pytest-config.ts";
+import type { ProjectPath } from "../../domain/ids.ts";
+import { environmentOf, type Installation } from "../../domain/installation.ts";
+import { memoize } from "../../domain/memo.ts";
+import type { Change } from "../../domain/selection.ts";
+import type { TestMap } from "../../domain/test-map.ts";
+import { loadParser } from "../../languages/parser.ts";
+import { type FileContext, markChange } from "../flow/files.ts";
+import { because, Flow, keepFirst, stepsOf } from "../flow/flow.ts";
+import { markImporters } from "../flow/importers.ts";
+import { markUnits } from "../flow/marks.ts";
+import { markDrift, openLibraries } from "../flow/packages.ts";
+import { settle } from "../flow/settle.ts";
+import { addWitnesses } from "../flow/witnesses.ts";
+import { isUnder, openWorld } from "../flow/world.ts";
+import { createInertCheck } from "../inert.ts";
+import { readLayout } from "../static/layout.ts";
+import type { Invocation } from "./invocation.ts";
+import type { Reach, Tracing } from "./reach.ts";
+import { readSource, type Snapshot } from "./snapshot.ts";
+import { openVersions } from "./sources.ts";
+
+export type TraceInput = {
+  map: TestMap;
+  changes: readonly Change[];
+  /** Said to have changed, though they are as the map knows them. */
+  suspected: readonly ProjectPath[];
+  snapshot: Snapshot;
+  invocation: Invocation;
+  installation: Installation;
+  args: readonly string[];
+};
+
+/** Follows the changes through the map to the tests. */
+export async function traceChanges(project: Project, input: TraceInput): Promise<Tracing> {
+  const { map, changes, installation } = input;
+  const edited = new Set(changes.map(({ path }) => path).filter((path) => path.endsWith(".py")));
+  const readNow = memoize((path: ProjectPath) => readSource(project.root, path));
+  const versions = openVersions(
+    map,
+    edited,
+    readNow,
+    input.invocation.config,
+    await loadParser("python"),
+  );
+  const flow = new Flow(openWorld(map, versions));
+  const context = contextOf(project, input);
+
+  // Other files first: they are the likelier to settle the matter with no parsing.
+  const ordered = changes.toSorted(
+    (a, b) => Number(edited.has(a.path)) - Number(edited.has(b.path)),
+  );
+  const { packages } = environmentOf(installation);
+  for (const change of ordered)
+    flow.once(`change ${change.path}`, () => markChange(flow, change, context));
+  flow.once("drift", () => markDrift(flow, context.libraries, packages));
+  for (const path of input.suspected) {
+    if (map.sources.has(path))
+      markImporters(flow, path, { step: `${path} is said to have changed` });
+    else markChange(flow, { path, kind: "modified" }, context);
+  }
+  const [first] = changes;
+  for (const [index, { blind }] of map.units.entries()) {
+    if (!blind || !first) continue;
+    markUnits(
+      flow,
+      [index],
+      because({ step: `${first.path} changed` }, `${blind[0]} may depend on any file`),
+    );
+  }
+
+  const exists = (path: ProjectPath) =>
+    !changes.some((each) => each.path === path && each.kind === "deleted");
+  const finish = (): Reach => {
+    settle(flow);
+    if (!flow.everything) addWitnesses(flow, edited, exists);
+    return reachOf(flow, exists);
+  };
+  const reach = finish();
+  const expected = [...flow.loads.keys()].filter((path) => map.sources.has(path) && exists(path));
+  return {
+    reach,
+    expected,
+    movesIn: (path) => versions.compare(path)?.moves,
+    widen(unloaded) {
+      for (const path of unloaded) markImporters(flow, path, { step: `${path} did not load` });
+      return finish();
+    },
+  };
+}
+
+function reachOf(flow: Flow, exists: (path: ProjectPath) => boolean): Reach {
+  if (flow.everything)
+    return {
+      everything: stepsOf(flow.everything),
+      units: new Map(),
+      whole: new Map(),
+      collects: new Map(),
+    };
+  const { suiteFiles } = flow.world.map;
+  const known = new Set(suiteFiles);
+  const whole = new Map(flow.whole);
+  for (const [folder, cause] of flow.whole) {
+    if (known.has(folder)) continue;
+    const inside = suiteFiles.filter((path) => isUnder(folder, path));
+    if (inside.length > 0) whole.delete(folder);
+    for (const path of inside) keepFirst(whole, path, cause);
+  }
+  const told = <Key>(causes: Iterable<[Key, Parameters<typeof stepsOf>[0]]>) =>
+    new Map([...causes].map(([key, cause]) => [key, () => stepsOf(cause)]));
+  return {
+    units: told(flow.units),
+    whole: told([...whole].filter(([path]) => exists(path))),
+    collects: told([...flow.collects].filter(([path]) => exists(path))),
+  };
+}
+
+function contextOf(project: Project, input: TraceInput): FileContext {
+  const { map, snapshot, invocation, changes, args } = input;
+  const isProse = createInertCheck(project.settings.affectsNoTest);
+  const layout = memoize(() =>
+    readLayout(
+      project,
+      changes.map(({ path }) => path),
+      args,
+    ),
+  );
+  const unusual = memoize(
+    () =>
+      new Set(
+        map.suiteFiles
+          .filter((path) => !isSuiteFile(invocation.config, path))
+          .map((path) => posix.extname(path)),
+      ),
+  );
+  const foldersOf = memoize((hashes: TestMap["hashes"]) => {
+    const folders = new Set<ProjectPath>(["."]);
+    for (const path of hashes.keys()) {
+      for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder))
+        folders.add(folder);
+    }
+    return folders;
+  });
+  return {
+    libraries: openLibraries(input.installation),
+    // A plugin may collect any file of a kind that it has collected before.
+    mayCollect: (path) =>
+      layout(undefined).suite.has(path) || unusual(undefined).has(posix.extname(path)),
+    isLasting: (folder) =>
+      foldersOf(map.hashes).has(folder) && foldersOf(snapshot.hashes).has(folder),
+    isInert: ({ path, kind }) =>
+      isProse(path) ||
+      (kind === "deleted" && map.untracked.includes(path)) ||
+      (path === "pyproject.toml" &&
+        map.fingerprints.pyproject === invocation.fingerprints.pyproject),
+  };
+}

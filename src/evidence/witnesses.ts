@@ -1,11 +1,13 @@
 import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
 import { memoize } from "../domain/memo.ts";
 import type { Mutant } from "./mutants/mutant.ts";
-import { isReliable, type Ledger, testsWith } from "./trials/ledger.ts";
+import { isReliable, type Ledger, testsWith, type Verdict } from "./trials/ledger.ts";
 import type { Referee } from "./trials/referee.ts";
 
 /** Any of the tests under audit may go, so one of them is not enough to vouch for a mutant. */
 const AUDITED_KILLERS_WANTED = 3;
+/** A mutant that hangs one test mostly hangs all, and each costs its whole time limit. */
+const MOST_UNCLEAR = 2;
 
 export type WitnessOptions = {
   referee: Referee;
@@ -16,71 +18,67 @@ export type WitnessOptions = {
   secondsPerSearch: number;
 };
 
+type Runners = ReadonlyMap<TestId, readonly NodeId[]>;
+
 /** Looks for another test that kills a mutant, trying the likeliest and cheapest first. */
 export type WitnessFinder = {
   /** Whether a test that is not under audit kills it. */
   isVouchedFor(mutant: Mutant): boolean;
-  search(
-    mutant: Mutant,
-    runners: ReadonlyMap<TestId, readonly NodeId[]>,
-    near?: TestId,
-  ): Promise<void>;
+  /** `killer` is the audited test whose kill needs a witness. */
+  search(mutant: Mutant, runners: Runners, killer?: TestId): Promise<void>;
 };
 
 export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
   const { referee, ledger, audited, secondsOf, secondsPerSearch } = options;
-  /** The tests that killed a mutant of each function: they are likely to kill the next one too. */
-  const provenOn = memoize((_: Mutant["unit"]) => new Set<TestId>());
+  /** For each function, the line on which each test last killed a mutant. It may kill the next. */
+  const provenOn = memoize((_: Mutant["unit"]) => new Map<TestId, number>());
   /** Each witness is held in place for good, so a test should come to rely on few. */
-  const reliedOn = memoize((_: TestId | undefined) => new Set<TestId>());
-  const isVouchedFor = ({ id }: Mutant) =>
-    testsWith(ledger, id, "killed").some((test) => !audited.has(test));
+  const reliedOnBy = memoize((_: TestId | undefined) => new Set<TestId>());
 
-  function isEnough(mutant: Mutant): boolean {
-    const killers = testsWith(ledger, mutant.id, "killed").length;
-    // A mutant that hangs one test mostly hangs all, and each costs its whole time limit.
-    const unclear = testsWith(ledger, mutant.id, "unclear").length;
-    return (
-      isVouchedFor(mutant) ||
-      killers >= AUDITED_KILLERS_WANTED ||
-      unclear >= 2 ||
-      testsWith(ledger, mutant.id, "unapplied").length > 0
-    );
-  }
+  const count = ({ id }: Mutant, verdict: Verdict, isAudited: boolean) =>
+    testsWith(ledger, id, verdict).filter((test) => audited.has(test) === isAudited).length;
+  const isVouchedFor = (mutant: Mutant) => count(mutant, "killed", false) > 0;
 
-  async function search(
-    mutant: Mutant,
-    runners: ReadonlyMap<TestId, readonly NodeId[]>,
-    near?: TestId,
-  ): Promise<void> {
-    if (isEnough(mutant)) return;
-    const [proven, familiar] = [provenOn(mutant.unit), reliedOn(near)];
-    const tried = ledger.verdicts.get(mutant.id);
-    const candidates = [...runners]
+  function candidates(mutant: Mutant, runners: Runners, killer?: TestId) {
+    const [proven, reliedOn] = [provenOn(mutant.unit), reliedOnBy(killer)];
+    const ranked = [...runners]
       .filter(([test]) => isReliable(ledger, test))
       .map(([test, rows]) => ({
         test,
         rows,
         seconds: rows.reduce((sum, row) => sum + secondsOf(row), 0),
-        tier:
-          8 * Number(audited.has(test)) +
-          4 * Number(!proven.has(test)) +
-          2 * Number(!familiar.has(test)) +
-          Number(near === undefined || pathOf(test) !== pathOf(near)),
+        promise:
+          4 * Number(proven.has(test)) +
+          4 * Number(proven.get(test) === mutant.file.lineAt(mutant.start)) +
+          2 * Number(reliedOn.has(test)) +
+          Number(pathOf(test) === pathOf(killer ?? "")),
       }))
-      .sort((a, b) => a.tier - b.tier || a.seconds - b.seconds);
-
+      .sort((a, b) => b.promise - a.promise || a.seconds - b.seconds);
     let spent = 0;
-    const affordable = candidates.filter(({ seconds }) => {
+    return ranked.filter(({ seconds }) => {
       if (spent + seconds > secondsPerSearch) return false;
       spent += seconds;
       return true;
     });
-    const rows = affordable.flatMap(({ test, rows }) => (tried?.has(test) ? [] : rows));
-    await referee.search(mutant, rows, () => isEnough(mutant));
+  }
+
+  async function search(mutant: Mutant, runners: Runners, killer?: TestId): Promise<void> {
+    const affordable = candidates(mutant, runners, killer);
+    for (const isAudited of [false, true]) {
+      const tried = ledger.verdicts.get(mutant.id);
+      const rows = affordable.flatMap(({ test, rows }) =>
+        audited.has(test) === isAudited && !tried?.has(test) ? rows : [],
+      );
+      const isEnough = () =>
+        isVouchedFor(mutant) ||
+        (isAudited && count(mutant, "killed", true) >= AUDITED_KILLERS_WANTED) ||
+        count(mutant, "unclear", isAudited) >= MOST_UNCLEAR ||
+        testsWith(ledger, mutant.id, "unapplied").length > 0;
+      await referee.search(mutant, rows, isEnough);
+    }
     for (const test of testsWith(ledger, mutant.id, "killed")) {
-      proven.add(test);
-      familiar.add(test);
+      provenOn(mutant.unit).set(test, mutant.file.lineAt(mutant.start));
+      reliedOnBy(killer).add(test);
     }
   }
 

@@ -57,7 +57,7 @@ export const mutateCall: Operator = (node, source) => {
 
   // A call whose result is unused is left out as a whole, by the statement's own mutant.
   const isStatement = node.parent?.type === "expression_statement";
-  const inputs = isStatement ? [] : [receiver, given[0]].filter(isValue);
+  const inputs = isStatement ? [] : [receiver, ...given.slice(0, 2)].filter(isValue);
   const narrowing = receiver && NARROWING.get(`${name}/${given.length}`);
   const last = given.at(-1);
   const narrowAt = last?.end ?? list.end - 1;

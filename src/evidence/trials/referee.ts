@@ -11,8 +11,10 @@ const UNMUTATED_SLACK_SECONDS = 5;
 const WALL_SLACK_SECONDS = 1;
 /** Tests that share one process. A longer list would mostly go unused. */
 const BATCH_SIZE = 200;
-/** Each of a test's first kills is followed by a control. After that, ever fewer are. */
-const KILLS_ALL_CONTROLLED = 4;
+/** A test this quick is cheaper to repeat in its own process than a fork is. */
+const QUICK_SECONDS = 0.03;
+/** Where that is not done or not conclusive, this many kills of a test are checked, then ever fewer. */
+const KILLS_ALL_CHECKED = 4;
 
 const UNRELIABLE = {
   failed: "it is flaky, or fails when it runs alone",
@@ -35,8 +37,9 @@ export function createReferee(
   ledger: Ledger,
   secondsOf: (node: NodeId) => number,
 ): Referee {
-  const stops = new Map<NodeId, number>();
-  const controlledUnits = new Set<Mutant["unit"]>();
+  const kills = new Map<NodeId, number>();
+  const soloRuns = new Map<NodeId, Promise<boolean>>();
+  const checkedUnits = new Set<Mutant["unit"]>();
   /** A test that runs first pays for shared fixtures and late imports. */
   let setupSeconds = 0;
 
@@ -44,11 +47,13 @@ export function createReferee(
     const slack = role ? UNMUTATED_SLACK_SECONDS : SLACK_SECONDS + 3 * setupSeconds;
     const limitOf = (node: NodeId) => slack + HANG_FACTOR * secondsOf(node);
     const usual = nodes.reduce((sum, node) => sum + secondsOf(node), 0);
+    const isQuick = !role && setupSeconds + secondsOf(nodes[0] ?? "") < QUICK_SECONDS;
     const results = await (await server()).run({
       tests: nodes.map((node) => [node, limitOf(node)] as const),
       wallSeconds: WALL_SLACK_SECONDS + 2 * slack + HANG_FACTOR * usual,
       patch: mutant ? patchOf(mutant) : null,
-      trace: role === "baseline",
+      placebo: mutant && isQuick ? patchOf(placebo(mutant)) : null,
+      trace: role === "baseline" || role === "solo",
     });
     const [first] = results;
     if (role === "control" && first && nodes[0]) {
@@ -68,56 +73,66 @@ export function createReferee(
       conduct.unreliable ??= { why: UNRELIABLE[cause], lasting: cause === "failed" };
       return false;
     }
-    if (role === "baseline" && !conduct.alone?.whole) {
-      conduct.alone = { lines: linesOf(results), whole: mutant === undefined };
+    if (role !== "control" && !conduct.alone?.whole) {
+      conduct.alone = { lines: linesOf(results), whole: role === "baseline" };
     }
     return true;
   }
 
-  /** A test that stops under a mutant must pass under its placebo, or it would stop anyway. */
-  async function control(node: NodeId, mutant: Mutant, isKill: boolean): Promise<boolean> {
-    const count = (stops.get(node) ?? 0) + 1;
-    stops.set(node, count);
-    const isDue = count <= KILLS_ALL_CONTROLLED || Number.isInteger(Math.log2(count));
-    if (isKill && !isDue && controlledUnits.has(mutant.unit)) return true;
-    const isNew = conductOf(ledger, testOf(node)).alone === undefined;
-    const holds =
-      (!isNew || (await vouch([node], "baseline", mutant))) &&
-      (await vouch([node], "control", mutant));
-    if (holds) controlledUnits.add(mutant.unit);
-    return holds;
+  function isCheckDue(node: NodeId, { unit }: Mutant): boolean {
+    const count = (kills.get(node) ?? 0) + 1;
+    kills.set(node, count);
+    const isRoutine = count <= KILLS_ALL_CHECKED || Number.isInteger(Math.log2(count));
+    return isRoutine || !checkedUnits.has(unit);
   }
 
-  /** `node` did not pass. Only a failure with no other test before it is a kill. */
-  async function judge(node: NodeId, mutant: Mutant, result?: Result, wasFirst = true) {
-    const [alone] =
-      result?.outcome === "failed" && !wasFirst ? await run([node], mutant) : [result];
-    if (alone?.outcome === "unapplied") return "unapplied";
-    const isKill = alone?.outcome === "failed";
-    return (await control(node, mutant, isKill)) && isKill ? "killed" : "unclear";
+  /** A kill is a failure with no other test before it, which repeats, and which the placebo cures. */
+  async function judge(node: NodeId, mutant: Mutant, seen: Result[], wasFirst: boolean) {
+    const runAlone = async () => (await run([node], mutant)).map(({ outcome }) => outcome);
+    const given = seen.map(({ outcome }) => outcome);
+    const [alone, again, cured] = given[0] === "failed" && !wasFirst ? await runAlone() : given;
+    if (alone === "unapplied") return "unapplied";
+    if (!(await passesAlone(node))) return "unclear";
+    if (alone === "failed" && again === "failed" && cured === "passed") return "killed";
+    if (alone === "failed" && !isCheckDue(node, mutant)) return "killed";
+
+    const repeats = alone === "failed" && (await runAlone())[0] === "failed";
+    if (!(await vouch([node], "control", mutant)) || !repeats) return "unclear";
+    checkedUnits.add(mutant.unit);
+    return "killed";
+  }
+
+  /** Asked once for each row, since a row may need what an earlier one left. */
+  function passesAlone(node: NodeId): Promise<boolean> {
+    const known = soloRuns.get(node) ?? vouch([node], "solo");
+    soloRuns.set(node, known);
+    return known;
   }
 
   /** Returns how many of the nodes it is done with. */
   async function runUntilStop(mutant: Mutant, nodes: readonly NodeId[], ifPassed: Verdict) {
     const results = await run(nodes, mutant);
-    const passes = results.filter(({ outcome }) => outcome === "passed" || outcome === "skipped");
+    const stop = results.findIndex(({ outcome }) => outcome !== "passed" && outcome !== "skipped");
+    const passes = stop < 0 ? results.length : stop;
     const verdicts = verdictsOn(ledger, mutant.id);
-    const stopper = nodes[passes.length];
+    const stopper = nodes[passes];
     const stopped = stopper && testOf(stopper);
-    for (const test of nodes.slice(0, passes.length).map(testOf)) {
+    for (const test of nodes.slice(0, passes).map(testOf)) {
       if (test !== stopped && (ifPassed === "survived" || !verdicts.has(test))) {
         verdicts.set(test, ifPassed);
       }
     }
     if (!stopper || !stopped) return nodes.length;
-    const verdict = await judge(stopper, mutant, results[passes.length], passes.length === 0);
+    const verdict = await judge(stopper, mutant, results.slice(passes), passes === 0);
     if (verdicts.get(stopped) !== "killed") verdicts.set(stopped, verdict);
     return nodes.findLastIndex((node) => testOf(node) === stopped) + 1;
   }
 
   return {
     async baseline(rows) {
-      if (await vouch(rows, "baseline")) await vouch(rows.slice(0, 1), "control");
+      const [first] = rows;
+      if (!first || !(await vouch(rows, "baseline"))) return;
+      soloRuns.set(first, Promise.resolve(await vouch([first], "control")));
     },
     async tryAlone(mutant, rows) {
       await runUntilStop(mutant, rows, "survived");
@@ -133,8 +148,8 @@ export function createReferee(
   };
 }
 
-/** Why a test runs with no fault in place. A baseline is traced, so its time says little. */
-type Role = "baseline" | "control";
+/** Why tests run with no fault in place: to trace all of a test, to trace one row, or as a check. */
+type Role = "baseline" | "solo" | "control";
 
 function linesOf(results: readonly Result[]): Result["lines"] {
   const lines = new Map<string, Set<number>>();

@@ -17,6 +17,7 @@ export type Trial = {
   tests: (readonly [NodeId, cpuSeconds: number])[];
   wallSeconds: number;
   patch: Patch | null;
+  placebo: Patch | null;
   trace: boolean;
 };
 
@@ -32,7 +33,7 @@ export class TrialsEnded extends Error {}
 
 export type Server = {
   collected: readonly NodeId[];
-  /** Results stop after the first test that does not pass. One that hung or crashed has none. */
+  /** Results stop with the first test that does not pass. One that hung or crashed has none. */
   run(trial: Trial): Promise<Result[]>;
 };
 

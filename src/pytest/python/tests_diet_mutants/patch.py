@@ -56,6 +56,7 @@ class LiveCode:
 
     def __init__(self, root: str) -> None:
         self._root = root
+        self._get_code = SourceFileLoader.get_code
         self._functions: dict[str | None, dict[tuple[str, int], list[FunctionType]]]
         self._functions = defaultdict(lambda: defaultdict(list))
         self._modules: dict[str | None, list[ModuleType]] = defaultdict(list)
@@ -144,11 +145,10 @@ class LiveCode:
     def _patch_imports(self, path: str, first_line: int, text: str) -> list[str]:
         """From now on the file imports as the mutant. The list grows each time that it does."""
         imports: list[str] = []
-        get_code = SourceFileLoader.get_code
 
         def get_mutated_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if project_path(self._root, loader.path) != path:
-                return get_code(loader, name)
+                return self._get_code(loader, name)
             with tokenize.open(loader.path) as stream:
                 lines = stream.readlines()
             mutated = io.StringIO(f"{text}\n", newline=None).readlines()

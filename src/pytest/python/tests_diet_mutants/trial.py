@@ -24,6 +24,8 @@ class Trial(TypedDict):
     """Each test with the processor time that it may take."""
     wallSeconds: float
     patch: Patch | None
+    placebo: Patch | None
+    """If the first test fails, it runs once more as it is, and then once with this patch."""
     trace: bool
 
 
@@ -47,21 +49,28 @@ class Laboratory:
     def run(self, trial: Trial) -> Iterator[dict[str, object]]:
         """One result for each test, up to and including the first that does not pass."""
         guard = self._isolate(trial)
-        patch = trial["patch"]
-        is_applied = self._code.apply(patch) if patch else lambda: True
-        items = [self.items[node] for node, _ in trial["tests"]]
-        for item, following, (_, limit) in zip(items, [*items[1:], None], trial["tests"]):
+        is_applied = self._code.apply(trial["patch"]) if trial["patch"] else lambda: True
+
+        def attempt(node: str, limit: float, following: str | None) -> dict[str, object]:
             started = time.process_time()
             if hasattr(signal, "setitimer"):
                 signal.setitimer(signal.ITIMER_PROF, limit)
             with Tracer(self._root, enabled=trial["trace"]) as lines:
-                outcome = self._run_item(item, following)
+                outcome = self._run_item(self.items[node], self.items.get(following or ""))
             if guard.refused:
                 outcome = "refused"
             elif not is_applied():
                 outcome = "unapplied"
-            yield {"outcome": outcome, "seconds": time.process_time() - started, "lines": lines}
-            if outcome not in ("passed", "skipped"):
+            return {"outcome": outcome, "seconds": time.process_time() - started, "lines": lines}
+
+        followers = [*(node for node, _ in trial["tests"][1:]), None]
+        for position, (test, following) in enumerate(zip(trial["tests"], followers)):
+            yield (result := attempt(*test, following))
+            if position == 0 and result["outcome"] == "failed" and trial["placebo"]:
+                yield attempt(*test, None)
+                is_applied = self._code.apply(trial["placebo"])
+                yield attempt(*test, None)
+            if result["outcome"] not in ("passed", "skipped"):
                 return
 
     def clean_up(self, trial: Trial) -> None:

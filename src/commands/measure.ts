@@ -1,20 +1,23 @@
 import type { Project } from "../config/project.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { Measurements } from "../domain/measurements.ts";
+import { summarise } from "../evidence/summarise.ts";
+import { learn, type SessionOptions } from "./measure-session.ts";
 
-export type MeasureOptions = {
+export type MeasureOptions = SessionOptions & {
   /** For a test that an agent calls a duplicate, the test that is said to cover it. */
   claims?: ReadonlyMap<TestId, TestId>;
   /** Replaces the `evidenceSeconds` setting. With 0, only outcomes and lines are measured. */
   seconds?: number;
-  signal?: AbortSignal;
 };
 
 /** `tests` are ids as pytest collects them, the most important first. */
 export async function measureTests(
-  _project: Project,
-  _tests: readonly TestId[],
-  _options: MeasureOptions = {},
+  project: Project,
+  tests: readonly TestId[],
+  options: MeasureOptions = {},
 ): Promise<Measurements> {
-  return { version: 1, tests: [], mutants: [], testCode: [], problem: "mutants are not built yet" };
+  const { claims, seconds = project.settings.evidenceSeconds } = options;
+  const knowledge = await learn(project, { tests, seconds, claims, findsWitnesses: true }, options);
+  return { ...summarise(knowledge, tests), problem: knowledge.problem };
 }

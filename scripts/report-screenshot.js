@@ -14,10 +14,14 @@ const merge = {
   action: "merge",
   mergeGroup: "units",
   reason: "Three tests check one unit each, in the same way.",
-  code: '@pytest.mark.parametrize("text, seconds", [("45s", 45), ("2m", 120), ("3h", 10800)])\ndef test_units(text, seconds):\n    assert parse(text) == seconds',
+  code: '@pytest.mark.parametrize("text, seconds", [("5s", 5), ("2m", 120), ("1h", 3600)])\ndef test_units(text, seconds):\n    assert parse(text) == seconds',
 };
 const VERDICTS = {
-  test_owner_may_edit: drop("duplicate", "Another test makes the same check, and also checks that a stranger is refused.", { coveredBy: "test_owner_may_edit_and_stranger_may_not" }),
+  test_owner_may_edit: drop(
+    "duplicate",
+    "Another test makes the same check, and also checks that a stranger is refused.",
+    { coveredBy: "test_owner_may_edit_and_stranger_may_not" },
+  ),
   test_currency_constant: drop("change-detector", "It repeats a constant from the code."),
   test_invoice_keeps_its_number: drop("trivial", "It checks that a dataclass stores a field."),
   test_split_gives_a_list: drop("trivial", "The exact result is already checked next door."),
@@ -33,8 +37,16 @@ const t = { onTestFinished: (cleanup) => cleanups.push(cleanup) };
 const browser = await launchBrowser();
 try {
   const files = Object.entries(Object.assign({}, ...loadCases("labelled").map((one) => one.files)));
-  const repo = createRepo(t, Object.fromEntries(files.map(([name, text]) => [`shop/${name}`, text])));
-  await useModel(t, repo, judging((id) => VERDICTS[id.split("::").at(-1)]));
+  const repo = createRepo(
+    t,
+    Object.fromEntries(files.map(([name, text]) => [`shop/${name}`, text])),
+  );
+  await useModel(
+    t,
+    repo,
+    judging((id) => VERDICTS[id.split("::").at(-1)]),
+    "chatEnv",
+  );
   console.log((await repo.cli("audit", "--root", "shop")).stdout);
 
   const report = join(repo.root, "shop", ".tests-diet", "tests-diet.html");

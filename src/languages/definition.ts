@@ -44,6 +44,8 @@ export type Declaration = {
 
 export type DeclarationReaders = Readers<readonly Declaration[], ProjectSource>;
 
+export type Precaution = { scope: Span; edit: Replacement };
+
 export type Matcher = { include: readonly string[]; contains?: RegExp };
 
 export type Language = {
@@ -63,6 +65,8 @@ export type Language = {
   /** Whether a node belongs to the statement below it. */
   isAttribute?(node: Node): boolean;
   declarations?: DeclarationReaders;
+  /** Edits to make when a test in their scope goes, where it is unclear what that orphans. */
+  precautions?(root: Node, source: ProjectSource): Precaution[];
   /** Whether a word in this node can refer to a declaration. By default, any word of code can. */
   isUse?(node: Node): boolean;
   /** The frameworks' own base classes, from which no test is inherited. */

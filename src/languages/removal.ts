@@ -4,7 +4,7 @@ import type { SourceTree } from "../domain/source.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
 import { type Binding, bindingsOf, wordOffsets } from "./bindings.ts";
 import { callerOf } from "./callers.ts";
-import type { Language } from "./definition.ts";
+import type { Language, Precaution } from "./definition.ts";
 import { orphanEdits } from "./orphans.ts";
 import { type Outline, outlineOf, type Part } from "./outline.ts";
 import { partsToRemove } from "./pruning.ts";
@@ -21,7 +21,7 @@ export type Removal = {
   refused: { test: TestId; reason: string }[];
 };
 
-type Analysis = Outline & { bindings: Binding[]; testAt: Map<number, Part> };
+type Analysis = Outline & { bindings: Binding[]; precautions: Precaution[]; testAt: Map<number, Part> };
 
 const analyses = new WeakMap<TestFile, Promise<Analysis>>();
 
@@ -47,7 +47,7 @@ export async function spansToRemove(
 
   const analysis = analyses.get(file) ?? analyse(file, language, tree);
   analyses.set(file, analysis);
-  const { file: whole, tests, testAt, bindings } = await analysis;
+  const { file: whole, tests, testAt, bindings, precautions } = await analysis;
 
   const ids = new Map<Part, TestId>();
   const foundByPattern: Replacement[] = [];
@@ -71,7 +71,10 @@ export async function spansToRemove(
     ...going.map(({ cut, leaves = "" }) => ({ ...cut, text: leaves })),
   ];
   const orphans = orphanEdits(text, bindings, [...cuts, ...rewrites]);
-  return { replacements: tidy(text, [...cuts, ...orphans]), removesFile: false, refused };
+  const guards = precautions
+    .filter(({ scope }) => cuts.some(({ start }) => scope.start <= start && start < scope.end))
+    .map(({ edit }) => edit);
+  return { replacements: tidy(text, [...cuts, ...orphans, ...guards]), removesFile: false, refused };
 }
 
 function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<Analysis> {
@@ -87,6 +90,7 @@ function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<
     return {
       ...outline,
       bindings: bindingsOf(root, language, { ...file, tree }, offsets, outline.tests),
+      precautions: language.precautions?.(root, { ...file, tree }) ?? [],
       testAt: new Map(outline.tests.map((test) => [test.span.start, test])),
     };
   });

@@ -1,6 +1,6 @@
-import type { Declaration } from "../definition.ts";
+import type { Declaration, ProjectSource } from "../definition.ts";
 import type { Node } from "../parser.ts";
-import { childrenOf, declared, field, fieldText, isComment, lastName, wordsIn } from "../syntax.ts";
+import { ancestor, childrenOf, declared, field, fieldText, isComment, lastName, wordsIn } from "../syntax.ts";
 
 /** A trait is used through its methods, with no mention of its name. */
 const STANDARD_TRAITS: Record<string, string> = {
@@ -18,8 +18,13 @@ const STANDARD_TRAITS: Record<string, string> = {
   "convert TryInto": "try_into",
 };
 
+const CRATE_FILES = ["lib.rs", "main.rs", "Cargo.toml", ".cargo/config.toml"];
+const DENIAL =
+  /(?:(?:deny|forbid)\([^)]*\b|-D\W*)(?:warnings|unused|unused_imports)\b|^(?:warnings|unused|unused_imports) *=.*"(?:deny|forbid)"/m;
+
 export function isUse(node: Node): boolean {
   if (node.type === "string_content") return node.text.includes("{");
+  if (/^use (?:std|core)::/.test(ancestor(node, ["use_declaration"])?.text ?? "")) return false;
   return !isComment(node) && !/comment/.test(node.parent?.type ?? "");
 }
 
@@ -27,6 +32,19 @@ export function usesOf(statement: Node): Declaration[] {
   return leavesOf(field(statement, "argument")).map((leaf) =>
     declared(leaf, statement, wordsUsing(leaf, statement)),
   );
+}
+
+/** True for most globs, and for a trait that is used only through methods that we do not know. */
+export function hasUnseenUses(statement: Node): boolean {
+  const mentioned = new Set(wordsIn(statement.parent?.text.replace(statement.text, "") ?? ""));
+  return usesOf(statement).some(({ words = [] }) => !words.some((word) => mentioned.has(word)));
+}
+
+/** Whether the file, or its crate, makes an unused import an error. */
+export function deniesUnused({ path, tree }: ProjectSource): boolean {
+  const folders = path.split("/").map((_, depth, parts) => parts.slice(0, depth));
+  const roots = folders.flatMap((folder) => CRATE_FILES.map((name) => [...folder, name].join("/")));
+  return [path, ...roots].some((one) => DENIAL.test(tree.read(one)?.text ?? ""));
 }
 
 function leavesOf(tree: Node | undefined): Node[] {

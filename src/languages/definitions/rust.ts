@@ -9,12 +9,12 @@ import {
   field,
   fieldText,
   isComment,
-  lastName,
-} from "../syntax.ts";
-import { isUse, usesOf } from "./rust-imports.ts";
+  lastName, spanOf } from "../syntax.ts";
+import { deniesUnused, hasUnseenUses, isUse, usesOf } from "./rust-imports.ts";
 
 const TEST_ATTRIBUTE = /^(?:test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)$/;
 const TEST_ONLY = /^cfg\((?:all\(\s*)?test\b/;
+const ALLOW_UNUSED = "allow(unused_imports)";
 const TEST_FILE = /(?:^|\/)tests(?:\/|\.rs$)/;
 const HELPERS = [
   "function_item",
@@ -63,6 +63,15 @@ export const rust: Language = {
       return name && isRemovable(item, source) ? [declared(name, item)] : [];
     }),
   },
+  precautions: (root, source) =>
+    (deniesUnused(source) ? root.descendantsOfType("use_declaration") : [])
+      .filter((item) => isInModule(item) && isPrivateTestCode(item, source))
+      .filter((item) => !attributesOf(item).includes(ALLOW_UNUSED))
+      .filter((item) => !isRemovable(item, source) || hasUnseenUses(item))
+      .map((item) => ({
+        scope: spanOf(item.parent ?? root),
+        edit: { start: item.startIndex, end: item.startIndex, text: `#[${ALLOW_UNUSED}] ` },
+      })),
   isUse,
   // Only Cargo's own search finds `tests/*.rs`; a `mod` line names every other file.
   needsFile: (path) => !/(?:^|\/)tests\/(?!(?:mod|main|lib)\.rs)[^/]+$/.test(path),
@@ -87,14 +96,16 @@ function isPrivateTestCode(item: Node, { path }: Source): boolean {
   return TEST_FILE.test(path) && fieldText(item, "name") !== "main";
 }
 
+function isInModule({ parent }: Node): boolean {
+  return parent?.type === "source_file" || parent?.parent?.type === "mod_item";
+}
+
 function isRemovable(item: Node, source: ProjectSource): boolean {
-  const block = item.parent;
-  const isInModule = block?.type === "source_file" || block?.parent?.type === "mod_item";
   return (
-    isInModule &&
+    isInModule(item) &&
     isPrivateTestCode(item, source) &&
     !attributesOf(item).some((code) => TEST_ATTRIBUTE.test(lastName(code))) &&
-    !isSeenFromOutside(block.text, source)
+    !isSeenFromOutside(item.parent?.text ?? "", source)
   );
 }
 

@@ -71,7 +71,7 @@ function itemOf({ findings, applied, diffs, refusal, isStale }: PreviewedProposa
   };
 }
 
-function figuresOf({ model, usage }: AuditReport, { all, plain, ...totals }: Totals) {
+function figuresOf({ model, usage, findings }: AuditReport, { all, plain, ...totals }: Totals) {
   const whole = (figure: number) => figure.toLocaleString("en-US");
   const saving = (label: string, format: (savings: Savings) => string) => ({
     label,
@@ -87,7 +87,9 @@ function figuresOf({ model, usage }: AuditReport, { all, plain, ...totals }: Tot
     },
     saving("Tests to remove", ({ tests }) => whole(tests)),
     saving("Lines to save", ({ lines }) => whole(lines)),
-    saving("Time to save", ({ seconds }) => `${seconds.toFixed(seconds < 10 ? 2 : 0)} s`),
+    findings.some(({ seconds }) => seconds !== undefined)
+      ? saving("Time to save", ({ seconds }) => duration(seconds))
+      : { label: "Time to save", value: "–", note: "not measured" },
     {
       label: "Cost of this audit",
       value: dollars(usage.cost),
@@ -97,4 +99,8 @@ function figuresOf({ model, usage }: AuditReport, { all, plain, ...totals }: Tot
           : counted(usage.inputTokens + usage.outputTokens, "token"),
     },
   ];
+}
+
+function duration(seconds: number): string {
+  return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }

@@ -9,10 +9,11 @@ const BAR_QUESTIONS = {
   lightToKeep: "It is light to keep",
 };
 
-/** The whole of one item. `audit` has the root, the grades' meanings and the files by path. */
+/** The whole of one item. `audit` has the root, the grades' meanings and finds files and tests. */
 export function detailOf(item, audit) {
   const { path, tests = [], diffs = [] } = item;
   const place = item.isStale ? undefined : tests[0]?.startLine;
+  const cover = audit.test(item.coveredBy);
   return [
     element(
       "p",
@@ -28,9 +29,11 @@ export function detailOf(item, audit) {
     factsOf(item, audit),
     diffs.map((diff) => section("Edit", diffView(audit.file(diff.path), diff.hunks))),
     item.evidence && evidenceOf(item.evidence, audit),
+    cover && sourceOf("The test that covers it", audit.file(cover.path), [cover]),
     item.bar && barOf(item.bar),
     !item.isStale &&
       sourceOf(
+        "Source",
         audit.file(path),
         tests.filter((test) => test.path === path),
       ),
@@ -121,10 +124,10 @@ function barOf(bar) {
   return section("The bar: keeping a test takes three", element("ul", "bar", answers));
 }
 
-function sourceOf(file, tests) {
+function sourceOf(title, file, tests) {
   if (!file?.text) return undefined;
   const wholeFile = () => sourceView(file, 1, undefined, tests);
-  if (tests.length === 0) return section("Source", wholeFile());
+  if (tests.length === 0) return section(title, wholeFile());
 
   const excerpts = tests.map((test) =>
     sourceView(file, Math.max(1, test.startLine - CONTEXT_LINES), test.endLine + CONTEXT_LINES, [
@@ -138,5 +141,5 @@ function sourceOf(file, tests) {
     toggle.ariaPressed = String(isWhole);
     shown.replaceChildren(...(isWhole ? [wholeFile()] : excerpts));
   };
-  return section("Source", toggle, shown);
+  return section(title, toggle, shown);
 }

@@ -6,7 +6,12 @@ import { createTree } from "./tree.js";
 
 const data = JSON.parse(byId("data").textContent);
 const files = new Map(data.files.map((file) => [file.path, file]));
-const audit = { ...data, file: (path) => files.get(path) };
+const tests = new Map(
+  data.items
+    .flatMap((item) => (item.isStale ? [] : (item.tests ?? [])))
+    .map((test) => [`${test.path}::${test.name}`, test]),
+);
+const audit = { ...data, file: (path) => files.get(path), test: (id) => tests.get(id) };
 
 function showHeader({ name, createdAt, model, figures, problems }) {
   const when = new Date(createdAt).toLocaleString("en-US", {
@@ -45,8 +50,19 @@ function findingRow({ action, grade, path, reason, tests = [] }) {
   return element(
     "div",
     { className: `row ${action}`, title: name },
-    element("p", "", element("span", "name", name), badge(grade)),
-    element("p", "", element("span", "verdict", action), element("span", "quiet", reason)),
+    element(
+      "p",
+      "",
+      element("span", "name", name),
+      element("span", "file quiet", tests.length > 0 && path.split("/").at(-1)),
+    ),
+    element(
+      "p",
+      "",
+      element("span", "verdict", action),
+      element("span", "quiet", reason),
+      badge(grade),
+    ),
   );
 }
 

@@ -4,8 +4,9 @@
 // A scripted model says to delete every Nth test (default 2). COMMAND then runs in the copy.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { withCleanup } from "../test/support/cleanup.js";
 import { judging, useModel } from "../test/support/model-server.js";
-import { createRepo, run, withCleanup } from "../test/support/repo.js";
+import { createRepo, run } from "../test/support/repo.js";
 
 const options = { every: { type: "string", default: "2" }, build: { type: "string" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -26,7 +27,11 @@ await withCleanup(async (t) => {
   repo.git("pull", "--quiet", "--update-shallow", resolve(positionals[0]));
   const before = await discover(repo);
   const wanted = new Set(before.ids.filter((_, index) => index % Number(values.every) === 0));
-  await useModel(t, repo, judging((id) => (wanted.has(id) ? { action: "delete" } : undefined)));
+  await useModel(
+    t,
+    repo,
+    judging((id) => (wanted.has(id) ? { action: "delete" } : undefined)),
+  );
 
   await repo.cli("audit");
   const { applied, skipped } = JSON.parse((await repo.cli("delete", "--all", "--json")).stdout);
@@ -34,7 +39,8 @@ await withCleanup(async (t) => {
   const after = await discover(repo);
   const build = values.build && (await run(values.build, [], { cwd: repo.root, shell: true }));
 
-  const isIntact = unnumbered(after.ids) === unnumbered(before.ids.filter((id) => !deleted.has(id)));
+  const isIntact =
+    unnumbered(after.ids) === unnumbered(before.ids.filter((id) => !deleted.has(id)));
   console.log({
     languages: [...new Set(before.files.map(({ language }) => language))],
     files: before.files.length,

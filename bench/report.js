@@ -5,8 +5,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { launchBrowser, openFile } from "../test/support/browser.js";
+import { withCleanup } from "../test/support/cleanup.js";
 import { judging, useModel } from "../test/support/model-server.js";
-import { createRepo, withCleanup } from "../test/support/repo.js";
+import { createRepo } from "../test/support/repo.js";
 
 const largest = Number(process.argv[2] ?? 50_000);
 
@@ -14,7 +15,8 @@ function suiteOf(tests) {
   const files = Array.from({ length: tests / 10 }, (_, file) => {
     const cases = Array.from(
       { length: 10 },
-      (_, row) => `test("case ${file} ${row}", () => {\n  expect(total(${file}, ${row})).toBe(${file + row});\n});\n`,
+      (_, row) =>
+        `test("case ${file} ${row}", () => {\n  expect(total(${file}, ${row})).toBe(${file + row});\n});\n`,
     );
     const head = 'import { expect, test } from "vitest";\nimport { total } from "shop";\n';
     return [`test/part${file % 50}/total${file}.test.js`, [head, ...cases].join("\n")];
@@ -30,7 +32,11 @@ async function milliseconds(work) {
 
 async function measure(t, tests) {
   const repo = createRepo(t, suiteOf(tests));
-  await useModel(t, repo, judging((id) => (/ [05]$/.test(id) ? { action: "delete" } : undefined)));
+  await useModel(
+    t,
+    repo,
+    judging((id) => (/ [05]$/.test(id) ? { action: "delete" } : undefined)),
+  );
   await repo.cli("audit");
   const write = await milliseconds(() => repo.cli("report"));
 

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { launchBrowser, openFile } from "../test/support/browser.js";
 import { loadCases } from "../test/support/cases.js";
+import { withCleanup } from "../test/support/cleanup.js";
 import { judging, useModel } from "../test/support/model-server.js";
 import { CHECKOUT } from "../test/support/paths.js";
 import { createRepo } from "../test/support/repo.js";
@@ -32,10 +33,9 @@ const VERDICTS = {
   ...{ test_seconds: merge, test_minutes: merge, test_hours: merge },
 };
 
-const cleanups = [];
-const t = { onTestFinished: (cleanup) => cleanups.push(cleanup) };
-const browser = await launchBrowser();
-try {
+await withCleanup(async (t) => {
+  const browser = await launchBrowser();
+  t.onTestFinished(() => browser.close());
   const files = Object.entries(Object.assign({}, ...loadCases("labelled").map((one) => one.files)));
   const repo = createRepo(
     t,
@@ -53,7 +53,4 @@ try {
   const { page } = await openFile(browser, report, { colorScheme });
   await page.getByRole("option", { name: /^test_owner_may_edit\b/ }).click();
   await page.screenshot({ path });
-} finally {
-  await browser.close();
-  for (const cleanup of cleanups) cleanup();
-}
+});

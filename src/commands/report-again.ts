@@ -3,14 +3,15 @@ import type { AuditReport } from "../domain/audit-report.ts";
 import type { Finding } from "../domain/finding.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { workingTree } from "../system/trees.ts";
-import { loadAudit } from "./audit-store.ts";
+import { asAudited, loadAudit } from "./audit-store.ts";
 import { writeReports } from "./report.ts";
 
 /** Shows the stored audit against the files as they are now, and leaves the audit as it is. */
-export async function writeReportsAgain(project: Project): Promise<AuditReport> {
-  const report = await loadAudit(project);
+export async function writeReportsAgain(opened: Project): Promise<AuditReport> {
+  const report = loadAudit(opened);
+  const project = asAudited(opened, report);
   const tree = workingTree(project.root);
-  const files = await discoverTests(tree, project.settings);
+  const files = await discoverTests(tree, { ...project.settings, include: [], exclude: [] });
   const cases = new Map(files.flatMap((file) => file.cases).map((test) => [test.id, test]));
 
   const stale = new Set<Finding>();

@@ -21,7 +21,11 @@ export type Removal = {
   refused: { test: TestId; reason: string }[];
 };
 
-type Analysis = Outline & { bindings: Binding[]; precautions: Precaution[]; testAt: Map<number, Part> };
+type Analysis = Outline & {
+  bindings: Binding[];
+  precautions: Precaution[];
+  testAt: Map<number, Part>;
+};
 
 const analyses = new WeakMap<TestFile, Promise<Analysis>>();
 
@@ -74,7 +78,11 @@ export async function spansToRemove(
   const guards = precautions
     .filter(({ scope }) => cuts.some(({ start }) => scope.start <= start && start < scope.end))
     .map(({ edit }) => edit);
-  return { replacements: tidy(text, [...cuts, ...orphans, ...guards]), removesFile: false, refused };
+  return {
+    replacements: tidy(text, [...cuts, ...orphans, ...guards]),
+    removesFile: false,
+    refused,
+  };
 }
 
 function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<Analysis> {

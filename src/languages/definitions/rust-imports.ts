@@ -1,6 +1,15 @@
 import type { Declaration, ProjectSource } from "../definition.ts";
 import type { Node } from "../parser.ts";
-import { ancestor, childrenOf, declared, field, fieldText, isComment, lastName, wordsIn } from "../syntax.ts";
+import {
+  ancestor,
+  childrenOf,
+  declared,
+  field,
+  fieldText,
+  isComment,
+  lastName,
+  wordsIn,
+} from "../syntax.ts";
 
 /** A trait is used through its methods, with no mention of its name. */
 const STANDARD_TRAITS: Record<string, string> = {

@@ -9,7 +9,9 @@ import {
   field,
   fieldText,
   isComment,
-  lastName, spanOf } from "../syntax.ts";
+  lastName,
+  spanOf,
+} from "../syntax.ts";
 import { deniesUnused, hasUnseenUses, isUse, usesOf } from "./rust-imports.ts";
 
 const TEST_ATTRIBUTE = /^(?:test|rstest|test_case|test_matrix|quickcheck|proptest|\w+_test)$/;

@@ -77,7 +77,7 @@ export async function tidyAfter(session: Session, pull: number, answer: Answer):
     );
     const project = await openRemoteProject(session, { ...scope, trusted: baseTip });
     const known = knownProposals(conversation, scope.prefix);
-    const snapshot = await snapshotAt(project, conversation.pull.head, known);
+    const snapshot = snapshotAt(project, conversation.pull.head, known);
     const { summary } = boardOf(conversation, scope);
     await showReview(session, conversation, {
       scope,

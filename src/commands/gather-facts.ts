@@ -1,18 +1,16 @@
 import type { Project } from "../config/project.ts";
 import { discoverTests } from "../languages/discover.ts";
-import { git, records } from "../system/git.ts";
+
 import { commitTree } from "../system/trees.ts";
 import { measuredEvidence } from "./audit-evidence.ts";
 import { touchedAmong } from "./audit-scope.ts";
+import { auditedTree } from "./audited-tree.ts";
 import { factsOf } from "./facts.ts";
 
 /** The tests that an audit in another job will judge: those touched since `base`, or else all. */
 export async function auditTargets(project: Project, base?: string) {
-  const tree = commitTree(project.root, "HEAD");
-  const diff = base && ["diff", "--name-only", "--relative", "-z", base, "HEAD"];
-  // Most pull requests touch no test, and need not wait for the whole suite to be parsed.
-  const paths = diff ? records(git(project.root, diff)).filter(tree.has) : tree.paths;
-  const files = await discoverTests({ ...tree, paths }, project.settings);
+  const tree = base ? await auditedTree(project, "HEAD", base) : commitTree(project.root, "HEAD");
+  const files = await discoverTests(tree, project.settings);
   const targets = base
     ? await touchedAmong(files, project, tree, commitTree(project.root, base))
     : files.flatMap(({ cases }) => cases.map(({ id }) => id));

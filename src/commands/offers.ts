@@ -19,13 +19,19 @@ import { createEditPlanner } from "./edits.ts";
 /** A project at one commit, ready to plan edits. */
 export type Snapshot = { project: Project; commit: string; tree: SourceTree; plan: EditPlanner };
 
-export async function snapshotAt(
+/** The planner parses the whole suite, so it is made only once there is something to plan. */
+export function snapshotAt(
   project: Project,
   commit: string,
   known: readonly Proposal[],
   tree = commitTree(project.root, commit),
-): Promise<Snapshot> {
-  return { project, commit, tree, plan: await createEditPlanner(project, tree, findingsOf(known)) };
+): Snapshot {
+  let planner: Promise<EditPlanner> | undefined;
+  const plan: EditPlanner = async (...request) => {
+    planner ??= createEditPlanner(project, tree, findingsOf(known));
+    return (await planner)(...request);
+  };
+  return { project, commit, tree, plan };
 }
 
 export function findingsOf(proposals: readonly Proposal[]): Finding[] {

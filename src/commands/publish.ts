@@ -35,7 +35,7 @@ export async function publishAudit(session: Session, publication: Publication) {
   const { scope, commit, report } = publication;
   const trusted = requireCommit(session, commit);
   const project = await openRemoteProject(session, { ...scope, trusted });
-  const snapshot = await snapshotAt(project, commit, []);
+  const snapshot = snapshotAt(project, commit, []);
   const history = await readPruningHistory(session.github, scope);
   const wanted = (findings: readonly Finding[]) =>
     propose(findings).filter((proposal) => !isKept(history.rejected, scope, proposal));

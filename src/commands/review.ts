@@ -11,6 +11,7 @@ import type { Offer } from "../github/proposal-text.ts";
 import type { PullTarget } from "../github/pulls.ts";
 import { auditNote, summaryText } from "../github/summary-text.ts";
 import { commitTree } from "../system/trees.ts";
+import { auditedTree } from "./audited-tree.ts";
 import {
   findingsOf,
   linksFor,
@@ -48,7 +49,7 @@ export async function reviewPull(session: Session, options: ReviewOptions): Prom
   const { target, scope, overrides, maxThreads } = options;
   const base = await fetchPull(session, target);
   const project = await openRemoteProject(session, { ...scope, trusted: base.baseTip, overrides });
-  const tree = commitTree(project.root, target.head);
+  const tree = await auditedTree(project, target.head, base.mergeBase);
 
   const before = await recall(session, target);
   const report = await options.audit(project, {
@@ -68,7 +69,7 @@ export async function reviewPull(session: Session, options: ReviewOptions): Prom
   const proposals = found.filter((one) => !isKept(kept, scope, one) && !undercut.has(one));
 
   const known = conversation ? knownProposals(conversation, scope.prefix) : [];
-  const snapshot = await snapshotAt(project, target.head, known, tree);
+  const snapshot = snapshotAt(project, target.head, known, tree);
   const offers = await offersOf(snapshot, proposals);
   const linkTo = await linksFor(session.repositoryUrl, snapshot, proposals);
   const note = auditNote(report);

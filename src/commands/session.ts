@@ -34,7 +34,11 @@ export function requireCommit(session: Session, commit: string): string {
   const folder = objectsFolder(session);
   const format = commit.length === 64 ? "sha256" : "sha1";
   if (!existsSync(folder)) git(session.scratch, ["init", `--object-format=${format}`, folder]);
-  if (fetchCommit(folder, session.remote, commit)) return commit;
+  if (fetchCommit(folder, session.remote, commit)) {
+    // git offers only what refs reach, and the next fetch would bring every file again.
+    git(folder, ["update-ref", `refs/fetched/${commit}`, commit]);
+    return commit;
+  }
   throw new UserError(
     `Could not fetch ${commit}. Check that the job's \`permissions\` include \`contents: read\`.`,
   );

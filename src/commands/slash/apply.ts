@@ -97,7 +97,7 @@ async function prepare(
   for (const [prefix, standing] of groupBy(chosen, ({ scope }) => scope.prefix)) {
     const project = await openRemoteProject(session, { prefix, trusted: base.baseTip });
     const known = knownProposals(conversation, prefix);
-    const snapshot = await snapshotAt(project, conversation.pull.head, known);
+    const snapshot = snapshotAt(project, conversation.pull.head, known);
     const wanted = distinct(standing.map(({ proposal }) => proposal));
     const undercut = await undercutByBase(project, base, wanted);
     const proposals = wanted.filter((proposal) => !undercut.has(proposal));

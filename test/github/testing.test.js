@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { startGitHub } from "../support/github/index.js";
@@ -83,6 +83,22 @@ describe.concurrent("the test job", () => {
     const summaryOf = async (name) => (await hub.run(event, { ...TEST, name })).summary;
     expect(await summaryOf("py3.13")).toContain("ran 1 of 4 tests");
     expect(await summaryOf("py3.12")).toContain("static graph");
+  });
+
+  test("measures with the step's pytest arguments, once for a whole matrix", async (t) => {
+    const slow = 'import os\n\n\ndef test_slow():\n    open(os.environ["TRACE"], "w").close()\n';
+    const hub = await startGitHub(t, { ...SHOP, "tests/test_slow.py": slow });
+    const inputs = { ...TEST, "pytest-args": "-k\nnot slow" };
+    const env = { TRACE: join(hub.repo.scratch, "ran") };
+    await hub.run(hub.event("workflow_dispatch"), inputs, { env });
+    const event = hub.openPull(adding(SUBTOTAL_AGAIN)).event();
+
+    const jobs = [await hub.run(event, inputs, { env }), await hub.run(event, inputs, { env })];
+
+    expect(jobs.flatMap(warningsOf)).toEqual([]);
+    expect(existsSync(env.TRACE)).toBe(false);
+    const facts = hub.results.artifacts.map(({ content }) => JSON.parse(content));
+    expect(facts.map(({ measurements }) => measurements.mutants.length > 0)).toEqual([true]);
   });
 
   test("takes its settings from the base branch, in a checkout that another user owns", async (t) => {

@@ -14,6 +14,8 @@ import { pullOf, type Step } from "./step.ts";
 /** `base` is the commit to compare with. Without one, nothing is known about the change. */
 export type Checkout = { project: Project; base?: string };
 
+const USER_ADDOPTS = process.env.PYTEST_ADDOPTS ?? "";
+
 /** The project in the workspace. `pinned` is the base that an earlier job of the run settled on. */
 export async function openCheckout(step: Step, pinned?: { base?: string }): Promise<Checkout> {
   const { workspace, scope, overrides, event } = step;
@@ -52,11 +54,24 @@ export function mapSeries({ pytestArgs }: Step, project: Project): string {
   return `map-${process.platform}-${process.arch}-${python}-${args}`;
 }
 
+/**
+ * Measuring and verifying start pytest themselves. Without the step's arguments they would run
+ * tests that it leaves out, and find the map outdated.
+ */
+export function usePytestArgsEverywhere({ pytestArgs }: Step): void {
+  const quoted = pytestArgs.map(quote);
+  if (quoted.length > 0) process.env.PYTEST_ADDOPTS = [USER_ADDOPTS, ...quoted].join(" ");
+}
+
 /** In a container job another user owns the checkout, and git refuses it unless told otherwise. */
 function allowForeignOwner(workspace: string): void {
-  const setting = `'safe.directory=${workspace.replaceAll("'", "'\\''")}'`;
-  process.env.GIT_CONFIG_PARAMETERS =
-    `${process.env.GIT_CONFIG_PARAMETERS ?? ""} ${setting}`.trim();
+  const earlier = process.env.GIT_CONFIG_PARAMETERS ?? "";
+  process.env.GIT_CONFIG_PARAMETERS = `${earlier} ${quote(`safe.directory=${workspace}`)}`.trim();
+}
+
+/** Both git and pytest split these variables as a POSIX shell would, on any system. */
+function quote(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function baseRevision(step: Step, folder: string): string | undefined {

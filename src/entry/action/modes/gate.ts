@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { mergeMaps } from "../../../commands/merge-maps.ts";
 import { mergeReports } from "../../../commands/merge-reports.ts";
 import { DEFAULTS } from "../../../config/defaults.ts";
 import type { Project } from "../../../config/project.ts";
@@ -29,7 +30,7 @@ export async function run(step: Step): Promise<void> {
       if (map) writeAtomically(path, Buffer.from(map, "base64"));
       return map ? [path] : [];
     });
-    const { mergeMaps } = await import("../../../commands/merge-maps.ts");
+
     const isWhole = await mergeMaps(project, files);
     if (isWhole) await saveAsNewest(step, plan.request.series, mapFile(project));
   });

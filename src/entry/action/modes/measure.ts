@@ -1,7 +1,13 @@
 import { verdictsFolder } from "../../../commands/facts.ts";
 import { auditTargets, gatherFacts } from "../../../commands/gather-facts.ts";
 import { restoreNewest } from "../cache.ts";
-import { type Checkout, mapFile, mapSeries, openCheckout } from "../checkout.ts";
+import {
+  type Checkout,
+  mapFile,
+  mapSeries,
+  openCheckout,
+  usePytestArgsEverywhere,
+} from "../checkout.ts";
 import { handOver, isNameTaken } from "../handover.ts";
 import { annotate, say } from "../log.ts";
 import { pullOf, type Step } from "../step.ts";
@@ -17,6 +23,7 @@ export async function handOverFacts(step: Step, { project, base }: Checkout, mea
   const scope = await auditTargets(project, base);
   if (scope.targets.length === 0) return;
   await restoreNewest(step, "verdicts", verdictsFolder(project));
+  usePytestArgsEverywhere(step);
   const { facts, problems } = await gatherFacts(project, scope, { measures, signal: step.signal });
   for (const problem of problems) annotate("warning", problem);
   try {

@@ -4,7 +4,7 @@ import { counted } from "../../../domain/figures.ts";
 import { isKept } from "../../../github/memory.ts";
 import { readPruningHistory } from "../../../github/pruning.ts";
 import { restoreNewest } from "../cache.ts";
-import { mapFile, mapSeries, openCheckout } from "../checkout.ts";
+import { mapFile, mapSeries, openCheckout, usePytestArgsEverywhere } from "../checkout.ts";
 import { handOver, requireHandover } from "../handover.ts";
 import { say, summarize } from "../log.ts";
 import { openSession } from "../session.ts";
@@ -15,6 +15,8 @@ export async function run(step: Step): Promise<void> {
   const { rejected } = await readPruningHistory(openSession(step).github, step.scope);
   const { project } = await openCheckout(step);
   await restoreNewest(step, mapSeries(step, project), mapFile(project));
+
+  usePytestArgsEverywhere(step);
 
   // With a writable cache, a model's code could leave something behind for later jobs to unpack.
   const isConfined = /^(read|none)$/.test(process.env.ACTIONS_CACHE_MODE ?? "");

@@ -1,9 +1,11 @@
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import ncc from "@vercel/ncc";
 import { transform } from "esbuild";
-import { CHECKOUT } from "../checkout.js";
+import { CHECKOUT, inCheckout } from "../checkout.js";
 import { createPatch } from "./patch.js";
+
+const NCC = "node_modules/@vercel/ncc";
 
 // Libraries tell their classes apart by name, and users paste stack traces into bug reports.
 const MINIFY = { minify: true, keepNames: true, format: "esm", target: "node20.20" };
@@ -11,8 +13,12 @@ const MINIFY = { minify: true, keepNames: true, format: "esm", target: "node20.2
 /** The compiled folder as `index.js` and its lazy chunks, by file name. */
 export async function bundle(folder) {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  // ncc derives its ids from paths relative to the working directory.
+  writeFileSync(join(folder, "tsconfig.json"), '{ "compilerOptions": {} }');
+  // ncc derives its ids from the paths of each module and of its own loaders, relative to the
+  // working directory. With all three in one folder, the ids are the same on every machine.
+  cpSync(inCheckout(NCC), join(folder, NCC), { recursive: true });
   process.chdir(folder);
+  const ncc = createRequire(import.meta.url)(join(folder, NCC));
   const { code, assets } = await ncc(join(folder, "index.js"), {
     cache: false,
     quiet: true,

@@ -4,7 +4,7 @@ import { createRepo } from "../support/repo.js";
 
 export const SHOP = {
   ".gitignore": "local_*\n",
-  "pytest.ini": "[pytest]\npythonpath = .\naddopts = -p no:asyncio\n",
+  "pytest.ini": "[pytest]\npythonpath = .\n",
   "cart.py":
     "def total(prices):\n    return sum(prices)\n\n\ndef count(prices):\n    return len(prices)\n",
   "tax.py": "def with_tax(amount):\n    return amount * 2\n",

@@ -44,7 +44,7 @@ class Accesses:
 
         def on_audit(event: str, arguments: tuple[object, ...]) -> None:
             if event in handlers:
-                try:  # noqa: SIM105
+                try:
                     handlers[event](*arguments)
                 except Exception:
                     # Whatever a test has mocked or broken, its own call must go on.
@@ -133,7 +133,7 @@ class _Probing:
                 supported.add(self)
 
     def __call__(self, /, *arguments: object, **options: object) -> object:
-        try:  # noqa: SIM105
+        try:
             self._note(arguments[0] if arguments else options.get("path"))
         except Exception:
             pass

@@ -7,8 +7,9 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-import pytest
 from tests_diet_run.ids import item_id
+
+import pytest
 
 from . import start
 from .journal import Unit

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ast import Module
     from collections.abc import Callable
     from types import CodeType
+    from typing import Any
 
     Rewrite = Callable[[Module, bytes], None]
 
@@ -72,20 +73,19 @@ class Prober:
         name = ascii((filename, flavour, sys.version, sys.flags.optimize)).encode()
         cached = os.path.join(self._cache, source_hash(0, name).hex())
         stamp = source_hash(0, source)
-        code: CodeType
         try:
             with FileIO(cached) as file:
                 if file.read(len(stamp)) == stamp:
-                    code = marshal.loads(file.readall())
-                    return code
+                    stored: CodeType = marshal.loads(file.readall())
+                    return stored
         except (OSError, EOFError, ValueError):
             pass
 
-        tree = compile(source, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
         if rewrite:
             rewrite(tree, source)
         add_probes(tree)
-        code = compile(tree, filename, "exec", dont_inherit=True)
+        code: CodeType = compile(tree, filename, "exec", dont_inherit=True)
         try:
             with FileIO(draft := f"{cached}.{os.getpid()}", "w") as file:
                 file.write(stamp + marshal.dumps(code))

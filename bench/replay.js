@@ -1,0 +1,109 @@
+// Replays a repository's history, tests-diet beside its peers and a full run.
+// node bench/replay.js REPOSITORY --python PATH [--commits 30] [--tools testmon,impacted,tach]
+import { parseArgs } from "node:util";
+import { mean, median, openWorkspace } from "./selection/workspace.js";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    python: { type: "string", default: "python" },
+    commits: { type: "string", default: "30" },
+    tools: { type: "string", default: "testmon" },
+    package: { type: "string", default: "" },
+  },
+});
+const space = openWorkspace(positionals[0] ?? ".", values.python);
+const NO_PEERS = ["-p", "no:pytest-testmon", "-p", "no:impacted", "-p", "no:tach"];
+const only = (name) => NO_PEERS.filter((_, index) => !NO_PEERS[index | 1].includes(name));
+
+/** `learns` if the tool carries what it saw from one run to the next. */
+const TOOLS = {
+  "tests-diet": {
+    learns: true,
+    run: () => space.cli("test", "--", ...NO_PEERS),
+    record: () => space.cli("record", "--", ...NO_PEERS),
+  },
+  // Without the flag, a `-m` in the project's settings turns its selection off.
+  testmon: {
+    learns: true,
+    run: () => space.pytest([...only("testmon"), "--testmon", "--testmon-forceselect"]),
+  },
+  impacted: {
+    run: (base) =>
+      space.pytest([
+        ...only("impacted"),
+        "--impacted",
+        `--impacted-module=${values.package}`,
+        "--impacted-tests-dir=tests",
+        "--impacted-git-mode=branch",
+        `--impacted-base-branch=${base}`,
+      ]),
+  },
+  tach: { run: (base) => space.pytest([...only("tach"), "--tach", `--tach-base=${base}`]) },
+};
+const tools = ["tests-diet", ...values.tools.split(",").filter(Boolean)];
+const learners = tools.filter((name) => TOOLS[name].learns);
+const checkOut = (commit) => space.git("checkout", "--quiet", "--force", "-B", "replay", commit);
+const fullRun = () => space.pytest(NO_PEERS);
+
+const history = space.git(
+  "rev-list",
+  "--first-parent",
+  `--max-count=${values.commits}`,
+  "HEAD",
+  "--",
+  "*.py",
+);
+const commits = history.split("\n").reverse();
+let current = space.git("rev-parse", `${commits[0]}^`);
+checkOut(current);
+if (tools.includes("tach")) space.run("tach", ["init", "--force"]);
+let previous = fullRun();
+for (const name of learners) (TOOLS[name].record ?? TOOLS[name].run)();
+
+const rows = commits.map((commit) => {
+  const parent = space.git("rev-parse", `${commit}^`);
+  if (parent !== current) {
+    // As on a default branch, every tool has seen the commit that the change starts from.
+    checkOut(parent);
+    for (const name of learners) TOOLS[name].run();
+  }
+  checkOut(commit);
+  current = commit;
+  space.git("branch", "--force", "replay-base", parent);
+  // First, so that every tool finds the bytecode compiled.
+  const full = fullRun();
+  const broken = [...full.failed].filter((id) => !previous.failed.has(id));
+  previous = full;
+  const timeOf = (ids) => [...ids].reduce((sum, id) => sum + (full.ran.get(id)?.[1] ?? 0), 0);
+  const row = { full: { share: 1, seconds: full.seconds, missed: 0 } };
+  for (const name of tools) {
+    const { ran, failed, seconds, status } = TOOLS[name].run("replay-base");
+    const missed = broken.filter((id) => !failed.has(id)).length;
+    row[name] = {
+      share: timeOf(ran.keys()) / timeOf(full.ran.keys()),
+      seconds,
+      missed,
+      crashed: ![0, 1, 5].includes(status),
+    };
+  }
+  const cells = Object.entries(row).map(
+    ([name, { share, seconds }]) => `${name} ${(share * 100).toFixed(1)}% ${seconds.toFixed(1)} s`,
+  );
+  console.error(`${commit.slice(0, 8)}  ${cells.join("  ")}`);
+  return row;
+});
+
+const summaryOf = (name) => {
+  const column = (key) => rows.map((row) => row[name][key]);
+  return {
+    "mean share %": (mean(column("share")) * 100).toFixed(1),
+    "median share %": (median(column("share")) * 100).toFixed(1),
+    "mean s": mean(column("seconds")).toFixed(2),
+    "median s": median(column("seconds")).toFixed(2),
+    missed: column("missed").reduce((sum, count) => sum + count, 0),
+    crashed: column("crashed").filter(Boolean).length,
+  };
+};
+console.log(`${rows.length} commits, ${previous.ran.size} tests`);
+console.table(Object.fromEntries(["full", ...tools].map((name) => [name, summaryOf(name)])));

@@ -172,6 +172,16 @@ test.for(
       "tests/test_hooks.py": `from hooks import hook\n${TWINS("assert hook(2)")}`,
     },
     "the process with a test between them that changes it": `import os\n${TWINS().replace("def test_b", 'def test_set():\n    os.environ["X"] = "1"\n    assert fee(1)\ndef test_b')}`,
+    "a class's list in the code under test": {
+      "log.py":
+        "class Log:\n    lines = []\n    def add(self):\n        self.lines.append(1)\n        return self.lines\n",
+      "tests/test_log.py": `from log import Log\n${TWINS("assert Log().add()")}`,
+    },
+    "a variable that the code under test sets and reads": {
+      "mode.py":
+        'import os\ndef enter():\n    os.environ["M"] = "1"\ndef mode():\n    return os.getenv("M")\n',
+      "tests/test_mode.py": `from mode import mode\n${TWINS("assert not mode()")}`,
+    },
     "a cache in the code under test": {
       "memo.py": "SEEN = {}\ndef twice(n):\n    return SEEN.setdefault(n, n * 2)\n",
       "tests/test_memo.py": `from memo import twice\n${TWINS("assert twice(2) == 4")}`,

@@ -30,9 +30,8 @@ function provesNothing(test: PythonTest): boolean {
     // A placeholder that fails on purpose is a reminder.
     !bodyNodes(test).some((node) => isTripwire(node) && test.steps.includes(node)) &&
     !holdsDoctest(test) &&
-    !dependsOnItsName(test) &&
     !setUpOf(test).some((code) => isLocal(code, test) && holdsCheck(code)) &&
-    !isDrivenByItsMarks(test)
+    !drivesItsSetUp(test)
   );
 }
 
@@ -62,12 +61,14 @@ function isLocal(code: Code, test: PythonTest): boolean {
   return code.scope.module === test.module || code.scope.owner !== undefined;
 }
 
-/** A mark may carry the input of a fixture or a hook that does the real work. */
-function isDrivenByItsMarks(test: PythonTest): boolean {
+/** A test's name, docstring or mark may be the input of a fixture or a hook that does the checking. */
+function drivesItsSetUp(test: PythonTest): boolean {
+  const support = supportOf(test);
   const readsMarks = (code: Code) => /get_closest_marker|iter_markers/.test(sourceOf(code));
+  const hasMarks = test.definition.node.type === "decorated_definition";
   return (
-    test.definition.node.type === "decorated_definition" &&
-    supportOf(test).flatMap(withHelpers).some(readsMarks)
+    (dependsOnItsName(test) && support.some(holdsCheck)) ||
+    (hasMarks && support.flatMap(withHelpers).some(readsMarks))
   );
 }
 

@@ -21,9 +21,8 @@ const CONTAINER = /^(list|set|dictionary)$/;
 /** Whether a value is data to be read, as opposed to an object or an empty container to be used up or filled. */
 export function isConstant(value: Syntax): boolean {
   if (isEmptyContainer(value) || value.type === "generator_expression") return false;
-  return descendants(value).every(
-    (node) => node.type !== "call" || MAKES_CONSTANT.test(calledName(node)),
-  );
+  const makesConstant = (node: Syntax) => MAKES_CONSTANT.test(calledName(node));
+  return makesConstant(value) || descendants(value, (child) => !makesConstant(child)).every(({ type }) => type !== "call");
 }
 
 export function isEmptyContainer(value: Syntax | undefined): boolean {

@@ -1,5 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { decoratorNames, membersOf } from "../../languages/python/codebase/classes.ts";
+import { decoratorNames } from "../../languages/python/codebase/classes.ts";
 import { isImmutableLiteral } from "../../languages/python/codebase/literals.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
@@ -7,15 +7,15 @@ import type { PythonTest } from "../suite.ts";
 import { fixturesOf } from "./fixtures.ts";
 import { changedNames, isConstant, isEmptyContainer, writesOutside } from "./mutations.ts";
 import { proseOf } from "./prose.ts";
+import { projectCodeNear } from "./reach.ts";
 import { SETUP_NAME, surroundingsOf } from "./setting.ts";
 import { type Code, dependenciesOf, isTestCode, sourceOf, usesOf, withHelpers } from "./uses.ts";
 
 /** Running the same lines again is how a suite shows that nothing was left behind. */
 const SAYS_ORDER_MATTERS =
   /leak|isolat|pollut|left.?(over|behind)|order.depend|(previous|earlier|preceding).test|(second|2nd).(run|call|time|use)|(runs?|called) twice|on purpose|deliberate|intentional/i;
+const SETS_CLASS_ATTRIBUTE = /\b(?:cls|__class__|type\(self\))\.(\w+)(?:\[.*\])? *[-+|]?= /g;
 const CACHED = /^functools\.(lru_)?cache$/;
-/** How many calls deep into the code under test to look for state. */
-const PROJECT_DEPTH = 2;
 
 /**
  * Whether the test may read or leave something that outlives it. If so, its place in the order
@@ -25,16 +25,15 @@ export const sharesState = memoizeWeakly((test: PythonTest): boolean => {
   const { requested } = fixturesOf(test);
   if (SAYS_ORDER_MATTERS.test(proseOf(test.definition))) return true;
   if (requested.some(({ shared, definition }) => shared && !givesConstant(definition))) return true;
-  if (withHelpers(test.definition).some(writesOutside) || usesClassState(test)) return true;
-  const reset = new Set(resetsOf(test).flatMap(stateReachedBy));
-  return [test, ...requested]
-    .flatMap(({ definition }) => stateReachedBy(definition))
-    .some((state) => !reset.has(state));
+  if (leavesTraces(test) || usesClassState(test)) return true;
+  const state = stateNear([test, ...requested].map(({ definition }) => definition));
+  const reset = new Set(state.length > 0 ? stateNear(resetsOf(test)) : []);
+  return state.some((each) => !reset.has(each));
 });
 
-/** Whether the test, or the code that it calls, changes something that later tests may see. */
+/** Whether the test changes something that later tests may see. */
 export function leavesTraces({ definition }: PythonTest): boolean {
-  return [...withHelpers(definition), ...projectCodeReachedBy(definition)].some(writesOutside);
+  return withHelpers(definition).some(writesOutside);
 }
 
 /** What runs anew before each test, and so is taken to put back the state that it touches. */
@@ -47,24 +46,22 @@ function resetsOf(test: PythonTest): Code[] {
   ];
 }
 
-const stateReachedBy = memoizeWeakly((code: Code): Binding[] => [
-  ...withHelpers(code)
-    .flatMap(dependenciesOf)
-    .filter((each) => isChanged(each) || isInstance(each) || isCached(each)),
-  ...projectCodeReachedBy(code).filter(
-    (each) => isChanged(each) || (isInstance(each) && isOfOwnClass(each)),
-  ),
-]);
-
-function projectCodeReachedBy(code: Code): Binding[] {
-  const called = (callers: readonly Code[]) =>
-    callers.flatMap(dependenciesOf).filter((each) => !isTestCode(each));
-  const reached = new Set(called(withHelpers(code)));
-  for (let depth = 0; depth < PROJECT_DEPTH; depth++) {
-    for (const next of called([...reached])) reached.add(next);
-  }
-  return [...reached];
+function stateNear(codes: readonly Code[]): Binding[] {
+  const testCode = codes.flatMap(withHelpers);
+  const near = projectCodeNear(codes);
+  const isOwnObject = (each: Binding) => isTestCode(each) && isInstance(each);
+  return [
+    ...testCode.flatMap(dependenciesOf).filter((each) => isChanged(each) || isOwnObject(each) || isCached(each)),
+    ...testCode.flatMap(objectsOpenedBy).filter(isInstance),
+    ...near.filter((each) => isChanged(each) || tradesOnProcess(each)),
+    ...near.filter(({ kind }) => kind === "function").flatMap(objectsOpenedBy).filter(isSingleton),
+  ];
 }
+
+/** The variables whose attributes the code uses. One that it only passes on may be a mere token. */
+const objectsOpenedBy = memoizeWeakly((code: Code): Binding[] =>
+  usesOf(code).flatMap(({ target }) => (target?.kind === "defined" && target.attributes.length > 0 ? target.bindings : [])),
+);
 
 function isCached(binding: Binding): boolean {
   return decoratorNames(binding).some((name) => CACHED.test(name));
@@ -75,33 +72,39 @@ function isInstance({ kind, value }: Binding): boolean {
   return kind === "variable" && (!value || !isConstant(value));
 }
 
-function isOfOwnClass(variable: Binding): boolean {
+function isSingleton(variable: Binding): boolean {
+  const isMadeOnce =
+    !variable.scope.owner && variable.value?.type === "call" && isInstance(variable);
+  return isMadeOnce && dependenciesOf(variable).some(({ kind }) => kind === "class");
+}
+
+/** A function that reads the environment or the folder, in a module that also changes them. */
+function tradesOnProcess(binding: Binding): boolean {
+  const { kind, scope } = binding;
   return (
-    variable.value?.type === "call" && dependenciesOf(variable).some(({ kind }) => kind === "class")
+    kind === "function" &&
+    !scope.owner &&
+    changedNames(scope.module).has("os") &&
+    /environ|getenv|cwd/.test(sourceOf(binding))
   );
 }
 
 const isChanged = memoizeWeakly((binding: Binding): boolean => {
-  const { scope, name, kind } = binding;
+  const { scope, name, kind, value } = binding;
   // Decorators see the value that a name had at their own line.
-  if (
-    isTestCode(binding) &&
-    scope.names
-      .get(name)
-      ?.slice(1)
-      .some((each) => !each.conditional)
-  )
-    return true;
-  if (!scope.owner && changedNames(scope.module).has(name)) return true;
-  if (kind !== "class") return false;
-  const members = [...membersOf(binding).values()].flat();
-  return (
-    members.some(({ value }) => isEmptyContainer(value)) ||
-    SETS_CLASS_ATTRIBUTE.test(sourceOf(binding))
-  );
+  const isRebound = scope.names
+    .get(name)
+    ?.slice(1)
+    .some((each) => !each.conditional);
+  if (isTestCode(binding) && isRebound) return true;
+  if (!scope.owner) return changedNames(scope.module).has(name);
+  const isSharedContainer = isEmptyContainer(value) && !sourceOf(scope.owner).includes(`.${name} = `);
+  return kind === "variable" && (isSharedContainer || classAttributesSet(scope.owner).includes(name));
 });
 
-const SETS_CLASS_ATTRIBUTE = /\b(cls|__class__|type\(self\))\.\w+(\[.*\])? *[-+|]?= /;
+const classAttributesSet = memoizeWeakly((code: Code): string[] =>
+  Array.from(sourceOf(code).matchAll(SETS_CLASS_ATTRIBUTE), ([, name = ""]) => name),
+);
 
 function givesConstant(fixture: Binding): boolean {
   return descendants(fixture.node)
@@ -124,7 +127,7 @@ function usesClassState(test: PythonTest): boolean {
   return (
     members.some((member) => isInstance(member) || /^set_?up_?class$/i.test(member.name)) ||
     [...requested, ...automatic].some(
-      ({ shared, definition }) => shared && SETS_CLASS_ATTRIBUTE.test(sourceOf(definition)),
+      ({ shared, definition }) => shared && classAttributesSet(definition).length > 0,
     )
   );
 }

@@ -22,7 +22,10 @@ const CONTAINER = /^(list|set|dictionary)$/;
 export function isConstant(value: Syntax): boolean {
   if (isEmptyContainer(value) || value.type === "generator_expression") return false;
   const makesConstant = (node: Syntax) => MAKES_CONSTANT.test(calledName(node));
-  return makesConstant(value) || descendants(value, (child) => !makesConstant(child)).every(({ type }) => type !== "call");
+  return (
+    makesConstant(value) ||
+    descendants(value, (child) => !makesConstant(child)).every(({ type }) => type !== "call")
+  );
 }
 
 export function isEmptyContainer(value: Syntax | undefined): boolean {

@@ -15,6 +15,8 @@ import { type Code, dependenciesOf, isTestCode, sourceOf, usesOf, withHelpers } 
 const SAYS_ORDER_MATTERS =
   /leak|isolat|pollut|left.?(over|behind)|order.depend|(previous|earlier|preceding).test|(second|2nd).(run|call|time|use)|(runs?|called) twice|on purpose|deliberate|intentional/i;
 const SETS_CLASS_ATTRIBUTE = /\b(?:cls|__class__|type\(self\))\.(\w+)(?:\[.*\])? *[-+|]?= /g;
+const FILLS_ATTRIBUTE =
+  /\.(\w+)(?:\.(?:append|add|update|extend|insert|setdefault)\(|\[.*\] *[-+]?= )/g;
 const CACHED = /^functools\.(lru_)?cache$/;
 
 /**
@@ -51,16 +53,23 @@ function stateNear(codes: readonly Code[]): Binding[] {
   const near = projectCodeNear(codes);
   const isOwnObject = (each: Binding) => isTestCode(each) && isInstance(each);
   return [
-    ...testCode.flatMap(dependenciesOf).filter((each) => isChanged(each) || isOwnObject(each) || isCached(each)),
+    ...testCode
+      .flatMap(dependenciesOf)
+      .filter((each) => isChanged(each) || isOwnObject(each) || isCached(each)),
     ...testCode.flatMap(objectsOpenedBy).filter(isInstance),
     ...near.filter((each) => isChanged(each) || tradesOnProcess(each)),
-    ...near.filter(({ kind }) => kind === "function").flatMap(objectsOpenedBy).filter(isSingleton),
+    ...near
+      .filter(({ kind }) => kind === "function")
+      .flatMap(objectsOpenedBy)
+      .filter(isSingleton),
   ];
 }
 
 /** The variables whose attributes the code uses. One that it only passes on may be a mere token. */
 const objectsOpenedBy = memoizeWeakly((code: Code): Binding[] =>
-  usesOf(code).flatMap(({ target }) => (target?.kind === "defined" && target.attributes.length > 0 ? target.bindings : [])),
+  usesOf(code).flatMap(({ target }) =>
+    target?.kind === "defined" && target.attributes.length > 0 ? target.bindings : [],
+  ),
 );
 
 function isCached(binding: Binding): boolean {
@@ -98,8 +107,14 @@ const isChanged = memoizeWeakly((binding: Binding): boolean => {
     .some((each) => !each.conditional);
   if (isTestCode(binding) && isRebound) return true;
   if (!scope.owner) return changedNames(scope.module).has(name);
-  const isSharedContainer = isEmptyContainer(value) && !sourceOf(scope.owner).includes(`.${name} = `);
-  return kind === "variable" && (isSharedContainer || classAttributesSet(scope.owner).includes(name));
+  const source = sourceOf(scope.owner);
+  const isFilled = Array.from(source.matchAll(FILLS_ATTRIBUTE), ([, filled]) => filled).includes(
+    name,
+  );
+  const isSharedContainer = isEmptyContainer(value) && isFilled && !source.includes(`.${name} = `);
+  return (
+    kind === "variable" && (isSharedContainer || classAttributesSet(scope.owner).includes(name))
+  );
 });
 
 const classAttributesSet = memoizeWeakly((code: Code): string[] =>

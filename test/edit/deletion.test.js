@@ -80,6 +80,15 @@ X = 1
 `,
       "keeps a BOM and CRLF when the first lines go": `\uFEFF\r\n${STAYS}-\r\n-def test_gone(): ...\r\n`,
       "keeps a page break": `${STAYS}\f\n-def test_gone(): ...\n`,
+      "leaves one blank line between imports and a constant": `
+import os
+-
+-
+-def test_gone(): ...
+-
+
+X = os
+${STAYS}`,
       "removes a condition with the last test under it": `
 -import sys
 -
@@ -121,6 +130,7 @@ UNUSED = 1
 -
 -# What a word is.
 -WORD = re.compile(LOW)
+-"""Its docstring."""
 -
 -
 -def words(n):
@@ -217,6 +227,7 @@ describe("what something else needs stays", () => {
   test.for([
     ["an autouse fixture", fixture("(autouse=True)")],
     ["a fixture named in a mark", `${fixture()}pytestmark = pytest.mark.usefixtures("thing")\n`],
+    ["a fixture of a plugin", fixture(), { "conftest.py": 'pytest_plugins = ["tests.test_it"]\n' }],
     ["a fixture with a computed name", `${fixture()}def f(r, n): r.getfixturevalue(n)\n`],
     [
       "a fixture that a conftest asks for",
@@ -309,6 +320,11 @@ describe("what something else needs stays", () => {
       "a file that imports tests",
       "from base import Base as TestIt\n-def test_gone(): TestIt\n",
       BASE,
+    ],
+    [
+      "a file that alone loads a plugin",
+      "import plugin\n-def test_gone(): ...\n",
+      plugin("go()\n"),
     ],
     ["a file that makes tests in a loop", "for n in 'ab':\n    make(n)\n-def test_gone(): ...\n"],
     [

@@ -111,12 +111,28 @@ function removeStatements(removal: Removal): Replacement[] {
     .filter((node) => !placeholders.has(node))
     .map((node) => ({ ...extentOf(module, node), text: "" }));
   return [
-    ...tidy(module.text, cuts),
+    ...tidy(module.text, cuts).map((cut) => closeUpAfterImports(module, cut)),
     ...[...placeholders].map((node) =>
       replaceStatement(module, node, `${marginOf(module, node)}pass\n`),
     ),
   ];
 }
+
+/** isort puts two blank lines after imports only if a definition comes next. */
+function closeUpAfterImports(module: Module, cut: Replacement): Replacement {
+  const gap = /^(\r?\n)\r?\n(?!@|#|def |class |async |\s|$)/.exec(
+    module.text.slice(cut.end, cut.end + 10),
+  );
+  const followsImports = gap && importEnds(module).has(cut.start);
+  return followsImports ? { ...cut, end: cut.end + (gap[1]?.length ?? 0) } : cut;
+}
+
+const importEnds = memoizeWeakly(
+  (module: Module) =>
+    new Set(
+      module.root.children.flatMap((node) => (node.imports ? extentOf(module, node).end : [])),
+    ),
+);
 
 function trimImports({ module, statements, items }: Removal): Replacement[] {
   const trimmed = new Set([...items].map(({ statement }) => statement));

@@ -1,4 +1,5 @@
 import { matchesName } from "../../config/pytest-config.ts";
+import { memoizeWeakly } from "../../domain/memo.ts";
 import { lineAround } from "../../languages/lines.ts";
 import { isFixture, lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
 import { conftestsOf } from "../../languages/python/codebase/codebase.ts";
@@ -22,7 +23,7 @@ import {
 import { ownsItsLines } from "../../languages/python/extent.ts";
 import { filesOf, type ImportItem, isForTyping, itemsOf, loadTimeImports } from "./import-items.ts";
 import { isReflective, type Mention, mentionsByName, mentionsIn } from "./mentions.ts";
-import { mentionsAround, namesUsedElsewhere } from "./other-files.ts";
+import { mentionsAround, namesUsedElsewhere, referencesTo } from "./other-files.ts";
 import { actsOnLoad, effectsOf } from "./side-effects.ts";
 
 /** What an edit takes out of a module. A statement may lie inside another of the set. */
@@ -121,6 +122,7 @@ function isUsed(removal: Removal, binding: Binding): boolean {
   return (
     newlyUsed.has(name) ||
     elsewhere.has(name) ||
+    elsewhere.has("*") ||
     (mentionsByName(module).get(name) ?? []).some(isLive)
   );
 }
@@ -156,8 +158,20 @@ function removeIfOrphan(removal: Removal, binding: Binding): boolean {
   if (!isPlain || binding.scope.names.get(binding.name)?.length !== 1) return false;
   if (actsOnLoad(module, node)) return false;
   removal.statements.add(node);
+  const docstring = assignment && attributeDocstrings(node.parent as Syntax).get(node);
+  if (docstring && ownsItsLines(module, docstring)) removal.statements.add(docstring);
   return true;
 }
+
+/** The string that directly follows a statement of the block, by that statement. */
+const attributeDocstrings = memoizeWeakly(
+  ({ children }: Syntax) =>
+    new Map(
+      children.flatMap((node, index) =>
+        expressionOf(node)?.type === "string" ? [[children[index - 1], node] as const] : [],
+      ),
+    ),
+);
 
 /** What stands in a `try` or a loop is there for more than its name. */
 function isCompound({ type }: Syntax): boolean {
@@ -172,6 +186,8 @@ function mayBeReachedUnseen(removal: Removal, binding: Binding): boolean {
   if (target.kind === "defined" && target.bindings.some(isFixture)) {
     const configured = JSON.stringify(module.codebase.config.section.usefixtures ?? "");
     return (
+      // Another file may load this one as a plugin, which serves its fixtures to every test.
+      referencesTo(module).length > 0 ||
       around.length > 0 ||
       configured.includes(name) ||
       mentionsByName(module).has("getfixturevalue")

@@ -7,7 +7,7 @@ import { resolveName } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { filesOf, type ImportItem, loadTimeImports } from "./import-items.ts";
 import { isFoundByPytest, isRemoved, mayBeTest, type Removal } from "./leftovers.ts";
-import { isReflective } from "./mentions.ts";
+import { isReflective, mentionsByName } from "./mentions.ts";
 import { referencesTo } from "./other-files.ts";
 import { actsOnLoad, effectsOf } from "./side-effects.ts";
 
@@ -21,7 +21,9 @@ export function leavesNothingOfUse(removal: Removal): boolean {
 
   const remaining = module.root.children.filter((node) => !isRemoved(removal, node));
   const imports = loadTimeImports(module).filter((item) => !removal.items.has(item));
+  // A name that was taken from a module shows why it was imported. A bare import may be for others.
   const isOnlyLoader = (item: ImportItem) =>
+    !(item.member && mentionsByName(module).has(item.binds)) &&
     effectsOf(module, item).length > 0 &&
     filesOf(module, item).some((path) => (suiteImporters(codebase).get(path)?.length ?? 0) < 2);
   return (

@@ -76,7 +76,7 @@ function wordsUsing(leaf: Node, statement: Node): string[] {
   // An unused import is a warning, but a missing trait is an error, so a possible trait stays.
   const code = statement.parent?.text ?? "";
   const asTrait = new RegExp(
-    `\\b(?:impl|dyn|as|[A-Z]\\d?:|where .*:|derive\\(.*)(?:<.*?>)? ?${name}\\b|\\+ ${name}\\b`,
+    `\\b(?:impl|dyn|as|[A-Z]\\d?:|where .*:|derive\\(.*)(?:<.*?>)? ?${name}\\b|\\+ ${name}\\b(?!::|\\()`,
   );
   if (asTrait.test(code.replace(statement.text, ""))) return [];
   const called = code.match(

@@ -71,6 +71,8 @@ export type Language = {
   isUse?(node: Node): boolean;
   /** The frameworks' own base classes, from which no test is inherited. */
   plainBases?: RegExp;
+  /** Two files that declare a class of one name may be adding to the same class. */
+  reopensClasses?: boolean;
   /** The files of a folder see each other's top-level names. */
   sharesFolder?: boolean;
   /** The runner fails on a suite or file with no tests. */

@@ -27,6 +27,8 @@ type Index = (key: string) => ReadonlySet<ProjectPath>;
 export type References = {
   /** The test files in which a word stands. */
   filesWith: Index;
+  /** The files that declare a class of this name. */
+  declaring: Index;
   /** The build file or module that names this file. */
   listerOf(path: ProjectPath): ProjectPath | undefined;
   /** The files that declare a class and all above it. An unknown class may hold tests. */
@@ -61,6 +63,7 @@ function createReferences(tree: SourceTree, language: Language): References {
   });
 
   return {
+    declaring,
     filesWith: lazyIndex(tree, isTestSource, wordsIn),
     listerOf(path) {
       const [name, stem] = [basename(path), basename(path, extname(path))];

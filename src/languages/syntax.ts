@@ -80,3 +80,8 @@ export function lastName(code: string): string {
 export function declared(name: Node, statement: Node, words?: readonly string[]): Declaration {
   return { name, statement, words, scope: spanOf(statement.parent ?? statement) };
 }
+
+/** A mask that turns each match into spaces, and keeps its line ends. */
+export function blanking(pattern: RegExp): (text: string) => string {
+  return (text) => text.replace(pattern, (code) => code.replace(/[^\r\n]/g, " "));
+}

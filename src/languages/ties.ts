@@ -18,13 +18,15 @@ function fileTie({ path, language, references }: Place): string | undefined {
   return lister && `${lister} names it`;
 }
 
-function suiteTie({ symbol, bases = [] }: Part, { path, references }: Place): string | undefined {
+function suiteTie({ symbol, bases = [] }: Part, place: Place): string | undefined {
+  const { references } = place;
   const base = bases.find((name) => references.ancestryOf(name).mayHoldTests);
   if (base) return `it may inherit tests from ${base}`;
-  return symbol && referrer(references.filesWith(symbol), (other) => other !== path);
+  return symbol && referrer(classUsers(symbol, place), () => true);
 }
 
-function testTie({ symbol, parent }: Part, { path, language, references }: Place) {
+function testTie({ symbol, parent }: Part, place: Place): string | undefined {
+  const { path, language, references } = place;
   if (symbol === undefined || !(parent?.symbol || language.sharesFolder)) return undefined;
   const users = references.filesWith(symbol);
   const isUser = (other: ProjectPath) => other !== path && users.has(other);
@@ -33,7 +35,13 @@ function testTie({ symbol, parent }: Part, { path, language, references }: Place
 
   const inherited = parent.bases?.flatMap((name) => references.ancestryOf(name).files).find(isUser);
   if (inherited) return `it overrides a test in ${inherited}`;
-  return referrer(references.filesWith(parent.symbol), isUser);
+  return referrer(classUsers(parent.symbol, place), isUser);
+}
+
+/** A file with its own class of that name, in another package, means its own. */
+function classUsers(name: string, { path, language, references }: Place): ProjectPath[] {
+  const hasOwn = (other: ProjectPath) => !language.reopensClasses && references.declaring(name).has(other);
+  return [...references.filesWith(name)].filter((other) => other !== path && !hasOwn(other));
 }
 
 function referrer(paths: Iterable<ProjectPath>, refers: (path: ProjectPath) => boolean) {

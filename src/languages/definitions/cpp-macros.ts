@@ -1,3 +1,5 @@
+import { blanking } from "../syntax.ts";
+
 /** Comments, literals, a macro's opening and parentheses. */
 const TOKEN =
   /\/\/.*|\/\*[\s\S]*?\*\/|R"([^\s(]*)\([\s\S]*?\)\1"|"(?:[^"\\\n]|\\[\s\S])*"|(?<![\da-fA-F])'(?:[^'\\\n]|\\.)*'|\b[A-Z][A-Z\d_]{3,} ?\(|[()]/g;
@@ -27,7 +29,5 @@ export function maskMacros(text: string): string {
     masked += text.slice(masked.length, from);
     masked += text.slice(from, isBare ? index + 1 : index).replace(/[^\r\n\\]|\\(?!\r?\n)/g, " ");
   }
-  return (masked + text.slice(masked.length)).replace(BARE_MACRO, (macro) =>
-    " ".repeat(macro.length),
-  );
+  return blanking(BARE_MACRO)(masked + text.slice(masked.length));
 }

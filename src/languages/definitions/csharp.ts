@@ -52,6 +52,7 @@ export const csharp: Language = {
       isData || isHook(fieldText(member, "name")) || !hasModifier(member, /^(?:public|internal)$/)
     );
   },
+  reopensClasses: true,
   plainBases: PLAIN_BASE,
   declarations: {
     using_directive(statement) {

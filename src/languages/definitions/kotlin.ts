@@ -51,6 +51,7 @@ export const kotlin: Language = {
       return true;
     if (member.parent?.type === "source_file") return /^private\b/.test(member.text);
     if (member.type === "function_declaration") return annotationsOf(member).every(isHook);
+    if (/^(?:private )?(?:data|enum|sealed|value) /.test(member.text)) return true;
     return /^(?:property_declaration|companion_object)$/.test(member.type) || isHook(member.text);
   },
   declarations: {

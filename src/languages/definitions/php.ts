@@ -26,11 +26,8 @@ export const php: Language = {
     method_declaration(method) {
       const name = fieldText(method, "name");
       const owner = method.parent?.parent;
-      const isInTestClass =
-        owner?.type === "trait_declaration" ||
-        /Test(?![a-z])/.test(
-          `${fieldText(owner, "name")} ${childOfType(owner, "base_clause")?.text}`,
-        );
+      const base = childOfType(owner, "base_clause");
+      const isInTestClass = base ? /Test/.test(fieldText(owner, "name") + base.text) : owner?.type === "trait_declaration";
       const isMarked =
         /[[,\\]\s*Test\s*[\],]/.test(fieldText(method, "attributes")) ||
         /@test\b/.test(

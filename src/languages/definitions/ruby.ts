@@ -34,6 +34,7 @@ export const ruby: Language = {
     },
     call: suiteOf,
   },
+  reopensClasses: true,
   plainBases: PLAIN_BASE,
   isSetup(statement) {
     const name = statement.type === "identifier" ? statement.text : fieldText(statement, "method");

@@ -1,7 +1,7 @@
 import { classSuite, isHook, methodTest } from "../classes.ts";
 import type { Language, Source, Test } from "../definition.ts";
 import type { Node } from "../parser.ts";
-import { childOfType, childrenOf, fieldText, lastName, titleOf } from "../syntax.ts";
+import { blanking, childOfType, childrenOf, fieldText, lastName, titleOf } from "../syntax.ts";
 
 const PLAIN_BASE = /^(?:XCTestCase|QuickSpec|AsyncSpec|Sendable)$/;
 
@@ -38,6 +38,7 @@ export const swift: Language = {
     call_expression: (call, source) => quick(call, source, /^[xf]?(?:describe|context)$/),
   },
   plainBases: PLAIN_BASE,
+  mask: blanking(/(?<=@\w+)\(\)|#(?=_)|^[ \t]*#(?:if|elseif|else|endif)\b.*/gm),
   isSetup(member) {
     if (member.type === "import_declaration" || isHook(member.text)) return true;
     const isPrivate = modifiersOf(member).some((modifier) => modifier.endsWith("private"));

@@ -46,7 +46,7 @@ export function commentsAbove(module: Module, statement: Syntax): Line[] {
 function headsRun(module: Module, statement: Syntax): boolean {
   if (statement.type.endsWith("_definition")) return false;
   const [next] = linesBelow(module.text, endOf(module, statement));
-  return !!statement.imports || (!!next && !/^\s*(#|$)/.test(next.text));
+  return !!statement.imports || (!!next && !/^\s*([#"']|$)/.test(next.text));
 }
 
 function endOf({ text }: Module, statement: Syntax): number {

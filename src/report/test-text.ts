@@ -35,7 +35,10 @@ function renderDigest(digest: readonly Cause[]): string[] {
     shown.push(text);
   }
   const rest = digest.slice(shown.length).reduce((sum, { ids }) => sum + ids.length, 0);
-  return [...shown, `… and ${counted(rest, "more failure")}; --json lists them all.`];
+  return [
+    ...shown,
+    `… and ${counted(rest, "more failure")}; \`tests-diet test --json\` lists them all.`,
+  ];
 }
 
 function renderCause(cause: Cause): string {

@@ -70,6 +70,8 @@ export type SelectionSummary = {
   /** How many files were selected, for `some`. */
   files?: number;
   suite?: SuiteSize;
+  /** The part of the recorded suite that does not run. */
+  leftOut?: SuiteSize;
 };
 
 /** What a run of the whole suite says about the selection that it ignored. */

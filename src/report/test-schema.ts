@@ -3,6 +3,7 @@ import type { TestReport } from "../domain/test-run.ts";
 
 const amount = z.number().nonnegative();
 const count = z.number().int().nonnegative();
+const size = z.object({ tests: count, seconds: amount });
 
 const failure = z.object({
   phase: z.enum(["collect", "setup", "call", "teardown"]),
@@ -16,7 +17,8 @@ const selection = z.object({
   basis: z.enum(["map", "static graph", "request"]),
   reason: z.string(),
   files: count.optional(),
-  suite: z.object({ tests: count, seconds: amount }).optional(),
+  suite: size.optional(),
+  leftOut: size.optional(),
 });
 
 /** For a report that another job wrote. Apart from the type, so that `test` need not load zod. */

@@ -20,12 +20,11 @@ export function headlineOf({ selection, shard, run, digest }: TestReport): strin
   if (selection.basis === "request") return `${verdict}.`;
   if (selection.kind === "all")
     return `${verdict}; ${shard ? "all selected" : "ran all"}: ${reason}.`;
-  if (!selection.suite)
+  if (!selection.leftOut)
     return `${verdict}; ${counted(selection.files ?? 0, "file")} selected by the ${selection.basis}.`;
   if (shard) return `${verdict}.`;
-  const { tests, seconds } = selection.suite;
-  const ran = `ran ${run.results.length} of ${counted(Math.max(tests, run.results.length), "test")}`;
-  const saved = seconds - run.results.reduce((sum, result) => sum + result.seconds, 0);
+  const { tests, seconds: saved } = selection.leftOut;
+  const ran = `ran ${run.results.length} of ${counted(run.results.length + tests, "test")}`;
   return `${verdict}; ${ran}${saved >= 0.05 ? `, saving about ${duration(saved)}` : ""}.`;
 }
 

@@ -4,27 +4,38 @@ import type { PytestRun, SelectionSummary, ShadowResult } from "../domain/test-r
 
 export function summarize({ selection, basis, suite }: Decision): SelectionSummary {
   const { kind } = selection;
-  if (kind !== "some") return { kind, basis, suite, reason: selection.reason };
-  return { kind, basis, suite, reason: selection.files[0].reason, files: selection.files.length };
+  if (kind !== "some") {
+    const leftOut = kind === "none" ? suite : undefined;
+    return { kind, basis, suite, leftOut, reason: selection.reason };
+  }
+  const { files } = selection;
+  const known = files.flatMap(({ tests }) => tests);
+  const leftOut = suite && {
+    tests: Math.max(0, suite.tests - known.length),
+    seconds: Math.max(0, suite.seconds - secondsOf(known)),
+  };
+  return { kind, basis, suite, leftOut, reason: files[0].reason, files: files.length };
 }
 
 /** Holds a selection against a run that ignored it. */
 export function shadowOf(decision: Decision, run: PytestRun): ShadowResult {
   const wouldRun = membershipOf(decision.selection);
   const left = run.results.filter(({ id }) => !wouldRun(id));
-  const testSeconds = (results: PytestRun["results"]) =>
-    results.reduce((sum, { seconds }) => sum + seconds, 0);
   // Under xdist, the tests' own times add up to more than the clock showed.
-  const toWallTime = Math.min(1, run.seconds / (testSeconds(run.results) || 1));
+  const toWallTime = Math.min(1, run.seconds / (secondsOf(run.results) || 1));
   return {
     selection: summarize(decision),
     tests: run.results.length - left.length,
-    secondsSaved: decision.selection.kind === "none" ? run.seconds : testSeconds(left) * toWallTime,
+    secondsSaved: decision.selection.kind === "none" ? run.seconds : secondsOf(left) * toWallTime,
     missed: [
       ...run.collectionErrors.map(({ path }) => path).filter((path) => !wouldRun(path)),
       ...left.filter(({ outcome }) => outcome === "failed").map(({ id }) => id),
     ],
   };
+}
+
+function secondsOf(tests: readonly { seconds: number }[]): number {
+  return tests.reduce((sum, { seconds }) => sum + seconds, 0);
 }
 
 /** Given a bare path, tells whether pytest would load that file, folder or conftest. */

@@ -51,6 +51,16 @@ test("green is one line of under 200 characters, however long the reason", async
   expect(stdout).toMatch(/^1 passed.{1,190}\n$/);
 });
 
+test("the headline counts new tests on top of the recorded ones", async (t) => {
+  const repo = createRepo(t, { "test_a.py": passing("test_a", "test_b") });
+  await repo.cli("record");
+  repo.write({ "test_new.py": passing("test_new") });
+
+  const { stdout } = await repo.cli("test");
+
+  expect(stdout).toContain("ran 1 of 3 tests");
+});
+
 test.for([
   ["one line that fails with many values", (n) => ({ message: `assert ${n} == 0`, line: 1 }), 1],
   ["one error that many lines meet", (n) => ({ message: `TypeError: <A at 0x${n}>`, line: n }), 1],

@@ -1,5 +1,5 @@
 import type { NewCode } from "../domain/finding.ts";
-import type { MeasuredTest } from "../domain/measurements.ts";
+import type { Observations } from "./observations.ts";
 import type { PythonTest, Suite } from "./suite.ts";
 
 export type Proposal = { category: string; reason: string } & (
@@ -9,21 +9,18 @@ export type Proposal = { category: string; reason: string } & (
 );
 
 /** The suite, and what has been decided so far. The answers change as proposals are accepted. */
-export type Audit = Suite & {
-  /** The tests under audit that have no finding yet. */
-  open(): PythonTest[];
-  isOpen(test: PythonTest): boolean;
-  /** Under audit, with no finding, no protection against a proof and no finding that relies on it. */
-  mayDelete(test: PythonTest): boolean;
-  mayMerge(test: PythonTest): boolean;
-  /** No finding deletes it, changes it or finds fault with it. */
-  stays(test: PythonTest): boolean;
-  isDeleted(test: PythonTest): boolean;
-  /** What its run showed, if the tests were run. */
-  measured(test: PythonTest): MeasuredTest | undefined;
-  /** Whether, when run, it did nothing that `cover` does not do. True if it was not run. */
-  ranWithin(test: PythonTest, cover?: PythonTest): boolean;
-};
+export type Audit = Suite &
+  Observations & {
+    /** The tests under audit that have no finding yet. */
+    open(): PythonTest[];
+    isOpen(test: PythonTest): boolean;
+    /** Under audit, with no finding, no protection against a proof and no finding that relies on it. */
+    mayDelete(test: PythonTest): boolean;
+    mayMerge(test: PythonTest): boolean;
+    /** No finding deletes it, changes it or finds fault with it. */
+    stays(test: PythonTest): boolean;
+    isDeleted(test: PythonTest): boolean;
+  };
 
 /** Each proposal is settled before the next is asked for. One that the audit forbids is dropped. */
 export type Rule = (audit: Audit) => Iterable<Proposal>;

@@ -5,6 +5,7 @@ import type { Measurements } from "../domain/measurements.ts";
 import { memoize } from "../domain/memo.ts";
 import { RULES } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
+import { observe } from "./observations.ts";
 import { isMarkedToKeep, type Protection, protectionOf } from "./protections.ts";
 import { altersChecks, type Commitments, editsTest } from "./reconcile.ts";
 import type { Audit, Proposal } from "./rule.ts";
@@ -47,10 +48,10 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     .flatMap(({ reliesOn }) => reliesOn.map(({ test }) => test));
   const reliedOn = new Set([...covers, ...(promised?.keys() ?? [])]);
   const leaving = new Set(standing.filter(altersChecks).map(({ test }) => test));
-  const measured = new Map(measurements?.tests.map((test) => [test.id, test]));
 
   const audit: Audit = {
     ...suite,
+    ...observe(measurements, targets),
     open: () => [...open],
     isOpen: (test) => open.has(test),
     mayDelete: (test) =>
@@ -58,18 +59,6 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     mayMerge: (test) => open.has(test) && protection(test)?.allows !== "nothing",
     stays: (test) => !decided.has(test) && !leaving.has(test.id) && !test.module.problem,
     isDeleted: (test) => decided.get(test)?.action === "delete" || leaving.has(test.id),
-    measured: (test) => (test.case.collectedAs ? undefined : measured.get(test.id)),
-    ranWithin(test, cover) {
-      const [own, other] = [audit.measured(test), cover && audit.measured(cover)];
-      if (!own || (cover && !other)) return true;
-      if (own.outcome === "failed" || other?.outcome === "failed") return false;
-      return Object.entries(own.lines).every(([path, lines]) => {
-        const covered = new Set(other?.lines[path]);
-        return (
-          !cover || suite.codebase.isTestCode(path) || lines.every((line) => covered.has(line))
-        );
-      });
-    },
   };
 
   for (const proposal of proposalsOf(audit)) {
@@ -101,8 +90,11 @@ function isAllowed(proposal: Proposal, audit: Audit): boolean {
   if (proposal.action === "rewrite") return audit.isOpen(proposal.test);
   if (proposal.action === "merge") return proposal.tests.every(audit.mayMerge);
   const { test, coveredBy } = proposal;
-  const isCovered = !coveredBy || (coveredBy !== test && audit.stays(coveredBy));
-  return audit.mayDelete(test) && isCovered && audit.ranWithin(test, coveredBy);
+  if (!audit.mayDelete(test) || audit.measured(test)?.outcome === "failed") return false;
+  return (
+    !coveredBy ||
+    (coveredBy !== test && audit.stays(coveredBy) && !audit.fallsShort(coveredBy, test))
+  );
 }
 
 function findingsOf(

@@ -135,6 +135,19 @@ test.for(
       "conftest.py": 'def pytest_runtest_setup(item):\n    item.fast = "_b" in item.name\n',
       "tests/test_shop.py": IMPORTS + TWINS(),
     },
+    "their package's set-up": {
+      ...inTwoFiles("", ""),
+      "tests/two/__init__.py": "def setup_module():\n    pass\n",
+    },
+    "whether addopts deselects them": {
+      "pytest.ini": '[pytest]\naddopts = -k "not T_A"\n',
+      "tests/test_shop.py": IMPORTS + TWINS(),
+    },
+    "whether annotations are strings": inTwoFiles(
+      "from __future__ import annotations",
+      "",
+      "def f(n: int): ...\n    assert slug(f)",
+    ),
     "a class attribute": ["A", "B"]
       .map(
         (name) =>

@@ -5,8 +5,8 @@ import { doesNothing } from "../../languages/python/codebase/definitions.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import { extentOf } from "../../languages/python/extent.ts";
+import { STANDARD_LIBRARY } from "../../languages/python/standard-library.ts";
 import { filesOf, type ImportItem, itemsOf } from "./import-items.ts";
-import { STANDARD_LIBRARY } from "./standard-library.ts";
 
 /** A statement that stays, or a new one. isort orders by `section`, then by `key`. */
 type Entry = { section: number; key: string; text?: string; node?: Syntax };

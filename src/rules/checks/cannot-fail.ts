@@ -27,7 +27,7 @@ import type { PythonTest } from "../suite.ts";
 const OPPOSITES: Record<string, string> = { "==": "!=", is: "is not", in: "not in" };
 /** Such a test compares a thing with itself on purpose. */
 const ABOUT_SAMENESS =
-  /determin|stab(le|ility)|idempot|cach|memo|same|consist|equal|(\b|_)eq(\b|_)|hash|single|repeat|reproduc|ident|reflex|twice|compar|nan|pure/i;
+  /determin|stab(le|ility)|idempot|cach|memo|same|consist|equality|(\b|_)eq(\b|_)|hash|single|repeat|reproduc|ident|reflex|twice|compar|nan|pure/i;
 
 /** An assert that holds whatever the code under test does. */
 export const cannotFail = repairRule("cannot-fail", (test) => {

@@ -5,8 +5,9 @@ import { descendants } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, holdsCheck, isTripwire } from "../facts/assertions.ts";
 import { holdsDoctest } from "../facts/comparable.ts";
 import { fixturesOf } from "../facts/fixtures.ts";
+import { dependsOnItsName } from "../facts/own-name.ts";
 import { isSelfContained, usesMocks } from "../facts/self-contained.ts";
-import { dependsOnItsName, effectsOf, SETUP_NAME, supportOf } from "../facts/setting.ts";
+import { effectsOf, SETUP_NAME, supportOf } from "../facts/setting.ts";
 import { permanentSkip } from "../facts/skips.ts";
 import { type Code, isTestCode, sourceOf, withHelpers } from "../facts/uses.ts";
 import type { Audit, Rule } from "../rule.ts";
@@ -14,8 +15,13 @@ import type { PythonTest } from "../suite.ts";
 
 /** Empty tests, and tests of their own literals or mocks: no change to the project can fail them. */
 export const noProjectCode: Rule = function* (audit) {
+  // Lines that its set-up ran are not the test's own doing.
+  const reachedProject = (test: PythonTest) =>
+    audit.ranProjectCode(test) && setUpOf(test).length === 0;
   const candidates = new Set(
-    audit.open().filter((test) => audit.mayDelete(test) && provesNothing(test)),
+    audit
+      .open()
+      .filter((test) => audit.mayDelete(test) && provesNothing(test) && !reachedProject(test)),
   );
   const isSoleCarrier = soleCarriers(audit, candidates);
   for (const test of candidates) {
@@ -100,12 +106,12 @@ function soleCarriers(
     setUpOf(test).some((code) => !carried.has(code));
 }
 
-/** Each import of the code under test, as the module's path and the name taken from it. */
+/** The paths of the modules under test that a test module imports. */
 function projectImports(module: Module): string[] {
   return [...module.scope.names.values()].flat().flatMap(({ source }) => {
     const imported = source && importedModule(module, source);
     return imported && !isTestCode({ scope: imported.scope, node: imported.root })
-      ? `${imported.path} ${source.member ?? ""}`
+      ? imported.path
       : [];
   });
 }

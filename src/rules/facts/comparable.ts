@@ -3,7 +3,7 @@ import { docstringOf } from "../../languages/python/codebase/definitions.ts";
 import { outsideName } from "../../languages/python/codebase/names.ts";
 import type { PythonTest } from "../suite.ts";
 import { decoratorMarks, marksNamed } from "./marks.ts";
-import { dependsOnItsName } from "./setting.ts";
+import { dependsOnItsName } from "./own-name.ts";
 import { permanentSkip } from "./skips.ts";
 
 const PATCH = /(^|\.)(patch(\.\w+)?|freeze_time|staticmethod)$/;

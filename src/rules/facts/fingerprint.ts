@@ -19,6 +19,9 @@ export function fingerprint(
   const print = (next: Syntax): string => {
     const known = special(next) ?? scalarKey(next);
     if (known !== undefined) return known;
+    // Under this import an annotation is a string, and the code under test may read it.
+    if (next.type === "type" && postponesAnnotations(module))
+      return `later(${next.children.map(print)})`;
     if (next.imports) {
       return JSON.stringify(next.imports.map((each) => [each, importOrigin(module, each)]));
     }
@@ -31,6 +34,12 @@ export function fingerprint(
   };
   return print(node);
 }
+
+const postponesAnnotations = memoizeWeakly(({ root }: Module): boolean =>
+  root.children.some(
+    ({ type, text }) => type === "future_import_statement" && text.includes("annotations"),
+  ),
+);
 
 function importOrigin({ codebase, path }: Module, source: ImportSource): string {
   const file = codebase.locate(path, source.module, source.level);

@@ -16,11 +16,11 @@ import {
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
+import { isBuiltin, STANDARD_LIBRARY } from "../../languages/python/standard-library.ts";
 import type { PythonTest } from "../suite.ts";
 import { bodyNodes, expectedErrorAround } from "./assertions.ts";
 import { classOf } from "./callees.ts";
 import { effectsOf } from "./setting.ts";
-import { isBuiltin, STANDARD_LIBRARY } from "./standard-library.ts";
 import { isTestCode, namesBoundWithin, usesOf } from "./uses.ts";
 
 /** Something that a test needs from the project, and that is not there. */

@@ -1,6 +1,7 @@
-import { matchesName } from "../../config/pytest-config.ts";
+import { matchesName, optionValues } from "../../config/pytest-config.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { isFixture, lineageOf } from "../../languages/python/codebase/classes.ts";
+import { filesAbove } from "../../languages/python/codebase/codebase.ts";
 import { type Holder, looksLikeTestClass } from "../../languages/python/codebase/collection.ts";
 import {
   decoratorsOf,
@@ -26,7 +27,7 @@ import { contentHash } from "../../system/hash.ts";
 import type { PythonTest } from "../suite.ts";
 import { digestOf } from "./fingerprint.ts";
 import { fixturesOf, pluginsOf } from "./fixtures.ts";
-import { type Code, sourceOf, withHelpers } from "./uses.ts";
+import { type Code, withHelpers } from "./uses.ts";
 
 /** What pytest and unittest call around a test without being asked. */
 export const SETUP_NAME = /^(async)?(set_?up|tear_?down)(_?(method|function|class|module))?$/i;
@@ -34,12 +35,22 @@ export const SETUP_NAME = /^(async)?(set_?up|tear_?down)(_?(method|function|clas
 /** What bears on every test of a class or module, apart from fixtures. */
 export const surroundingsOf = memoizeWeakly(({ module, classes }: Holder): Code[] => [
   ...effectsOf(module),
-  ...definitionsNamed(module).filter(({ name }) => SETUP_NAME.test(name) || name === "pytestmark"),
+  ...specialDefinitions(module).filter(
+    ({ name }) => SETUP_NAME.test(name) || name === "pytestmark",
+  ),
+  ...packagesOf(module)
+    .flatMap(specialDefinitions)
+    .filter(({ name }) => SETUP_NAME.test(name)),
   ...[module, ...pluginsOf(module)].flatMap(hooksOf),
   ...classes.flatMap((owner) => lineageOf(owner).classes).flatMap(classState),
 ]);
 
-const definitionsNamed = memoizeWeakly((module: Module): Binding[] =>
+function packagesOf({ codebase, path }: Module): Module[] {
+  return filesAbove(codebase, path, "__init__.py");
+}
+
+/** The module's definitions whose names pytest may look for. */
+const specialDefinitions = memoizeWeakly((module: Module): Binding[] =>
   namespaceOf(module)
     .filter((name) => /^(pytest|set|tear)/.test(name))
     .flatMap((name) => {
@@ -50,7 +61,7 @@ const definitionsNamed = memoizeWeakly((module: Module): Binding[] =>
 );
 
 function hooksOf(module: Module): Binding[] {
-  return definitionsNamed(module).filter(
+  return specialDefinitions(module).filter(
     ({ name, kind }) => kind === "function" && name.startsWith("pytest_"),
   );
 }
@@ -96,20 +107,27 @@ const holderDigest = memoizeWeakly((holder: Holder): string => {
   return contentHash([...bases, ...surroundingsOf(holder).map(digestOf)].join());
 });
 
-/** Strings by which a hook may pick tests out of their ids, as in `if "slow" in item.nodeid`. */
-const hookWords = memoizeWeakly((holder: Holder): string[] =>
-  [holder.module, ...pluginsOf(holder.module)]
+/** Strings by which a hook or `addopts` may pick out tests, as in `if "slow" in item.nodeid`. */
+const selectingWords = memoizeWeakly(({ module }: Holder): string[] => {
+  const { addopts } = module.codebase.config;
+  const inHooks = [module, ...pluginsOf(module)]
     .flatMap(hooksOf)
     .flatMap(withHelpers)
-    .flatMap(({ node }) => descendants(node).flatMap((each) => stringValue(each) || [])),
-);
+    .flatMap(({ node }) => descendants(node).flatMap((each) => stringValue(each) || []));
+  const keywords = optionValues(addopts, "-k").flatMap((expression) => expression.split(/[\s()]+/));
+  return [
+    ...inHooks,
+    ...optionValues(addopts, "--deselect"),
+    ...keywords.filter((word) => !/^(and|or|not|)$/.test(word)),
+  ];
+});
 
 /** Equal for two tests only if the same fixtures, set-up, hooks and class state surround them. */
 export const settingOf = memoizeWeakly((test: PythonTest): string => {
   const { requested, automatic } = fixturesOf(test);
   const places = test.sites.map(({ id, holder }) => [
     holderDigest(holder),
-    hookWords(holder).filter((word) => id.includes(word)),
+    selectingWords(holder).filter((word) => id.toLowerCase().includes(word.toLowerCase())),
   ]);
   const fixtures = [requested, automatic].map((each) =>
     each.map(({ definition }) => digestOf(definition)),
@@ -124,26 +142,4 @@ export function supportOf(test: PythonTest): Code[] {
     ...[...requested, ...automatic].map(({ definition }) => definition),
     ...test.sites.flatMap(({ holder }) => surroundingsOf(holder)),
   ];
-}
-
-const LOOKS_AT_ITSELF =
-  /\brequest\.(?!param\b|config\b|addfinalizer\b|node\.(get_closest_marker|iter_markers|add_marker)\b|cls\.\w+ *=)(node|function|module|cls|instance|path|fspath|keywords|getfixturevalue|fixturenames)\b|\bmetafunc\.(function|definition|cls|module)\b|_testMethod|self\.id\(|\bmethod\.__|self\.__class__|type\(self\)|PYTEST_CURRENT_TEST|inspect\.(stack|currentframe)|_getframe|\b(function|obj|item)\.__doc__|getdoc/;
-/** Plugins that keep a file or a record under the test's name. */
-const KEYED_BY_NAME =
-  /snapshot|_regression$|golden|cassette|vcr|datadir|benchmark|image_compare|^(mpl|approval)/;
-
-const looksAtItself = memoizeWeakly((code: Code): boolean =>
-  withHelpers(code).some((each) => LOOKS_AT_ITSELF.test(sourceOf(each))),
-);
-
-/** Whether the test may behave otherwise under another name or in another place. */
-export function dependsOnItsName(test: PythonTest): boolean {
-  const decorators = decoratorsOf(test.definition.node).flatMap((node) =>
-    descendants(node, ({ field }) => field !== "arguments"),
-  );
-  const words = [...fixturesOf(test).names, ...decorators.map(({ text }) => text)];
-  return (
-    words.some((word) => KEYED_BY_NAME.test(word)) ||
-    [test.definition, ...supportOf(test)].some(looksAtItself)
-  );
 }

@@ -1,5 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { decoratorNames } from "../../languages/python/codebase/classes.ts";
+import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { isImmutableLiteral } from "../../languages/python/codebase/literals.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
@@ -12,12 +12,14 @@ import { SETUP_NAME, surroundingsOf } from "./setting.ts";
 import { type Code, dependenciesOf, isTestCode, sourceOf, usesOf, withHelpers } from "./uses.ts";
 
 /** Running the same lines again is how a suite shows that nothing was left behind. */
-const SAYS_ORDER_MATTERS =
-  /leak|isolat|pollut|left.?(over|behind)|order.depend|(previous|earlier|preceding).test|(second|2nd).(run|call|time|use)|(runs?|called) twice|on purpose|deliberate|intentional/i;
+const SAYS_ORDER_MATTERS = [
+  /leak|isolat|pollut|left.?(over|behind)|carr(y|ies).over|mutable.default|shared.(state|between|across)/i,
+  /order.depend|(after|by|on).the.(previous|earlier|preceding).test|(last|prior|previous|earlier).(call|run|one's)/i,
+  /(second|2nd).(run|call|time|use)|(runs?|called).twice|on.purpose|deliberate|intentional/i,
+];
 const SETS_CLASS_ATTRIBUTE = /\b(?:cls|__class__|type\(self\))\.(\w+)(?:\[.*\])? *[-+|]?= /g;
 const FILLS_ATTRIBUTE =
   /\.(\w+)(?:\.(?:append|add|update|extend|insert|setdefault)\(|\[.*\] *[-+]?= )/g;
-const CACHED = /^functools\.(lru_)?cache$/;
 
 /**
  * Whether the test may read or leave something that outlives it. If so, its place in the order
@@ -25,7 +27,7 @@ const CACHED = /^functools\.(lru_)?cache$/;
  */
 export const sharesState = memoizeWeakly((test: PythonTest): boolean => {
   const { requested } = fixturesOf(test);
-  if (SAYS_ORDER_MATTERS.test(proseOf(test.definition))) return true;
+  if (SAYS_ORDER_MATTERS.some((phrase) => phrase.test(proseOf(test.definition)))) return true;
   if (requested.some(({ shared, definition }) => shared && !givesConstant(definition))) return true;
   if (leavesTraces(test) || usesClassState(test)) return true;
   const state = stateNear([test, ...requested].map(({ definition }) => definition));
@@ -73,7 +75,9 @@ const objectsOpenedBy = memoizeWeakly((code: Code): Binding[] =>
 );
 
 function isCached(binding: Binding): boolean {
-  return decoratorNames(binding).some((name) => CACHED.test(name));
+  return decoratorsOf(binding.node).some((node) =>
+    /cache|memo/i.test(sourceOf({ scope: binding.scope, node })),
+  );
 }
 
 /** An object that was made once, at import, and that calls may change. */

@@ -52,8 +52,13 @@ export function pytestConfigOf(tree: SourceTree): PytestConfig {
 
 /** The conftests that apply to a file, the nearest first. */
 export function conftestsOf(codebase: Codebase, path: ProjectPath): Module[] {
+  return filesAbove(codebase, path, "conftest.py");
+}
+
+/** The modules of this name in a file's folder and in each folder above it, the nearest first. */
+export function filesAbove(codebase: Codebase, path: ProjectPath, name: string): Module[] {
   const folder = posix.dirname(path);
-  const own = codebase.module(posix.join(folder, "conftest.py"));
-  const outer = folder === "." ? [] : conftestsOf(codebase, folder);
+  const own = codebase.module(posix.join(folder, name));
+  const outer = folder === "." ? [] : filesAbove(codebase, folder, name);
   return own ? [own, ...outer] : outer;
 }

@@ -94,9 +94,9 @@ def main(count, seed):
     by_kind = defaultdict(list)
     for path in subprocess.check_output(["git", "ls-files", "-z"], text=True).split("\0"):
         if (path.endswith(".py") or DATA.search(path)) and not SKIPPED.search(path):
-            for kind, line, start, end, text in candidates(path):
-                fault = dict(kind=kind, path=path, line=line, start=start, end=end, text=text)
-                by_kind[kind].append(fault)
+            for kind, *rest in candidates(path):
+                fault = dict(zip(("line", "start", "end", "text"), rest, strict=True))
+                by_kind[kind].append({"kind": kind, "path": path, **fault})
     chance = random.Random(seed)
     for faults in by_kind.values():
         chance.shuffle(faults)

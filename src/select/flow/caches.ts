@@ -87,12 +87,14 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
       const owner = definitionsAround(definition)[0];
       const isSpecial = /^__\w+__$/.test(nameOf(definition));
       climb(nameOf(definition), cause);
-      if (isSpecial && owner) climb(nameOf(owner), cause);
+      // A class is also made through `cls(...)`, in a method of its own or of a base.
+      for (const word of isSpecial && owner ? [nameOf(owner), "cls"] : []) climb(word, cause);
     }
   }
 }
 
-function isReference({ role, annotates }: Mention): boolean {
+function isReference({ node, role, annotates }: Mention): boolean {
+  if (node.text === "cls") return node.field === "function";
   return !annotates && (role === "name" || role === "attribute" || role === "string");
 }
 
@@ -183,13 +185,14 @@ function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
     const owner = definitionsAround(guard).find(isClass);
     // An object that only tests make dies with them: then only one that never stored can have hit.
     const isLasting =
-      state.kind !== "attribute" ||
-      state.ofClass ||
-      (!state.replaced &&
-        [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
-          (unit) => world.map.units[unit]?.kind !== "test",
-        )) ||
-      (!state.replaced && outlastsItsMaker(write));
+      (state.kind !== "attribute" && state.kind !== "argument") ||
+      (state.kind === "attribute" &&
+        (state.ofClass ||
+          (!state.replaced &&
+            [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
+              (unit) => world.map.units[unit]?.kind !== "test",
+            )) ||
+          (!state.replaced && outlastsItsMaker(write))));
     const stored = isLasting ? new Set() : ran(write.node);
     const readers = new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
     markRan(

@@ -6,13 +6,13 @@ import { field, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import { bindingOf, isDefinition, isStatement, scopeAt } from "../compare/statements.ts";
 import { foreignDecoratorsOf } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
-import { observedWrites, outlastsItsMaker, writesOfCallees } from "./hidden-writes.ts";
+import { actingParts, lastingWrites, partsOnLines, withCallees } from "./hidden-writes.ts";
 import { markImporters } from "./importers.ts";
 import { markSite, unitsOfStatement, where } from "./marks.ts";
 import { mentionsOf } from "./mentions.ts";
 import { markLeftover, markState } from "./state.ts";
 import type { Site } from "./world.ts";
-import { runningParts, stateOf, writesIn } from "./writes.ts";
+import { stateOf } from "./writes.ts";
 
 /** Libraries whose decorators and bases are known to keep no register of what they are given. */
 const KEEPS_NOTHING =
@@ -24,15 +24,15 @@ const HARMLESS_CALL = /^(print|warnings\.warn|pytest\.\w+|sys\.exit|(typing(_ext
 export function markEffects(flow: Flow, site: Site, cause: Cause): void {
   const { world } = flow;
   const { module, node } = site;
-  const parts = runningParts(node);
+  const parts = actingParts(module, [node]);
+  const ran = (unit: number) => partsOnLines(world, world.linesRunAtImport(unit));
   const isRecorded = module.codebase === world.before;
-  const behind = isRecorded
-    ? unitsOfStatement(flow, site).flatMap((unit) => observedWrites(world, unit))
-    : writesOfCallees(module, parts);
-  for (const write of writesIn(site)) markState(flow, write, cause);
-  for (const write of behind) if (outlastsItsMaker(write)) markState(flow, write, cause);
+  const all = isRecorded
+    ? [...parts, ...unitsOfStatement(flow, site).flatMap(ran)]
+    : withCallees(parts);
+  for (const write of lastingWrites(all)) markState(flow, write, cause);
 
-  for (const part of parts) {
+  for (const { node: part } of parts) {
     if (part.type === "call" || part.type === "decorator")
       markCallEffects(flow, { module, node: part }, cause);
     if (isDefinition(part) && isStatement(part))
@@ -42,12 +42,18 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
 
 /** What new code in a function may change, were it run at import. */
 export function markNewWrites(flow: Flow, site: Site, runsAtImport: boolean, cause: Cause): void {
-  const own = writesIn(site);
-  const behind = runsAtImport ? writesOfCallees(site.module, runningParts(site.node)) : [];
-  for (const write of [...own, ...behind].filter(outlastsItsMaker)) {
+  const parts = actingParts(site.module, [site.node]);
+  for (const write of lastingWrites(runsAtImport ? withCallees(parts) : parts)) {
     if (runsAtImport) markState(flow, write, cause);
     else markLeftover(flow, write, cause);
   }
+}
+
+/** What only these tests, which are gone, left behind may be missed by a later one. */
+export function markLostWrites(flow: Flow, tests: readonly number[], cause: Cause): void {
+  if (tests.length === 0) return;
+  const parts = partsOnLines(flow.world, flow.world.linesRunOnlyBy(new Set(tests)));
+  for (const write of lastingWrites(parts)) markLeftover(flow, write, cause);
 }
 
 /** `app.add(x)` and `@app.route` may change `app`; `setup(app)`, made for its effect, may too. */

@@ -4,6 +4,7 @@ import type { Change } from "../../domain/selection.ts";
 import { ancestors } from "../../languages/python/codebase/syntax.ts";
 import { isStatement } from "../compare/statements.ts";
 import { markEditedModule } from "./edits.ts";
+import { markLostWrites } from "./effects.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markFirstLoad } from "./import-edits.ts";
 import { importsOfModule, markImport, markImporters } from "./importers.ts";
@@ -36,6 +37,7 @@ export function markChange(flow: Flow, change: Change, context: FileContext): vo
 
   if (kind !== "deleted" && (isCollected ? !isLoaded : context.mayCollect(path)))
     markTestFile(flow, path, cause);
+  if (kind === "deleted") markLostWrites(flow, world.unitsBy("testsIn", path), cause);
   if (BUILD_INPUT.test(path) && !isLoaded && !context.isInert(change)) {
     flow.reachAll(because(cause, "the environment or an extension may be built from it"));
   } else if (!path.endsWith(".py")) {

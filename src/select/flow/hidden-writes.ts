@@ -1,9 +1,17 @@
-import { memoizeWeakly } from "../../domain/memo.ts";
+import { groupBy } from "../../domain/collections.ts";
+import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
-import { blockOf, undecorated } from "../../languages/python/codebase/definitions.ts";
+import { blockOf, parametersOf, undecorated } from "../../languages/python/codebase/definitions.ts";
 import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding, Module } from "../../languages/python/codebase/scope.ts";
-import { field, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  calledName,
+  field,
+  keywordArgument,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
   definitionsAround,
@@ -11,17 +19,18 @@ import {
   isDefinition,
   isStatement,
   nodeOnLine,
+  partsOf,
   placeOf,
   scopeAt,
 } from "../compare/statements.ts";
-import type { World } from "./world.ts";
-import { runningParts, type Write, writesIn, writesInHeader } from "./writes.ts";
+import type { Site, World } from "./world.ts";
+import { runningParts, stateOf, type Write, writesAt } from "./writes.ts";
 
 const MAX_CALL_DEPTH = 4;
 
-/** A method that sets up `self` changes only an object that the statement itself names. */
+/** What a function does to `self` or to an argument lasts only if that object does. */
 export function outlastsItsMaker({ module, node, state }: Write): boolean {
-  if (state.kind === "closure") return false;
+  if (state.kind === "closure" || state.kind === "argument") return false;
   if (state.kind !== "attribute") return true;
   const owner = definitionsAround(node).find(isClass);
   const isShared =
@@ -33,49 +42,87 @@ export function outlastsItsMaker({ module, node, state }: Write): boolean {
   return !state.replaced && isShared === true;
 }
 
-const observedByUnit = memoizeWeakly((_: World) => new Map<string, Write[]>());
+/** The lasting writes of some code that runs together, those made through a call's arguments too. */
+export function lastingWrites(parts: readonly Site[]): Write[] {
+  const calls = groupBy(
+    parts.filter(({ node }) => node.type === "call"),
+    ({ node }) => calledName(node),
+  );
+  const writes = parts.flatMap(writesAt);
+  const followed = new Set<Binding>();
+  for (const { state } of writes) {
+    if (!("parameter" in state) || followed.has(state.parameter)) continue;
+    followed.add(state.parameter);
+    const { owner } = state.parameter.scope;
+    const name = owner?.name === "__init__" ? owner.scope.owner?.name : owner?.name;
+    for (const call of calls.get(name ?? "") ?? []) {
+      const given = givenFor(state.parameter, call.node);
+      const passed = given && stateOf(scopeAt(call.module, call.node), given, false);
+      // An attribute of a library's module is no object of ours that the call could change.
+      if (passed && passed.kind !== "outside") writes.push({ ...call, state: passed });
+    }
+  }
+  return writes.filter(outlastsItsMaker);
+}
 
-export function observedWrites(world: World, unit: number): Write[] {
-  const known = observedByUnit(world);
-  return [...world.linesRunAtImport(unit)].flatMap(([path, lines]) => {
+function givenFor({ name, scope }: Binding, call: Syntax): Syntax | undefined {
+  const { owner } = scope;
+  const names = owner ? parametersOf(owner.node).map((parameter) => parameter.name) : [];
+  const takesSelf = owner?.scope.owner?.kind === "class" && /^(self|cls)$/.test(names[0] ?? "");
+  const position = names.indexOf(name) - Number(takesSelf);
+  const receiver = owner?.name === "__init__" ? undefined : field(call.children[0], "object");
+  const given =
+    position < 0 ? receiver : (keywordArgument(call, name) ?? positionalArguments(call)[position]);
+  return given?.type === "call" ? undefined : given;
+}
+
+/** The assignments and calls on these recorded lines. */
+export function partsOnLines(
+  world: World,
+  lines: Iterable<[ProjectPath, readonly number[]]>,
+): Site[] {
+  return [...lines].flatMap(([path, numbers]) => {
     const module = world.before.module(path);
-    return lines.flatMap((line) => {
-      const key = `${path}:${line}`;
-      if (module && !known.has(key)) known.set(key, writesOnLine(module, line));
-      return known.get(key) ?? [];
-    });
+    return module ? numbers.flatMap(partsOnLine(module)) : [];
   });
 }
 
-function writesOnLine(module: Module, line: number): Write[] {
-  const place = placeOf(nodeOnLine(module, line));
-  if (place.in !== "function") return [];
-  return writesInHeader({ module, node: place.statement });
+const partsOnLine = memoizeWeakly((module: Module) =>
+  memoize((line: number): Site[] => {
+    const place = placeOf(nodeOnLine(module, line));
+    if (place.in !== "function") return [];
+    const { header, body } = partsOf(place.statement);
+    return actingParts(module, body ? header : [place.statement]);
+  }),
+);
+
+export function actingParts(module: Module, nodes: readonly Syntax[]): Site[] {
+  const isActing = (node: Syntax) =>
+    /^(call|decorator)$|assignment$|^delete_/.test(node.type) || isDefinition(node);
+  return nodes
+    .flatMap(runningParts)
+    .filter(isActing)
+    .map((node) => ({ module, node }));
 }
 
 /** New code has not been seen to run, so the functions that it calls are read instead. */
-export function writesOfCallees(
-  module: Module,
-  parts: readonly Syntax[],
-  seen = new Set<Syntax>(),
-  depth = 0,
-): Write[] {
-  return parts
-    .flatMap((part) => calleesOf(module, part))
-    .flatMap(({ node, scope }) => {
-      if (seen.has(node) || depth > MAX_CALL_DEPTH) return [];
+export function withCallees(parts: readonly Site[]): Site[] {
+  const all = [...parts];
+  const seen = new Set<Syntax>();
+  for (let depth = 0, next = parts; depth < MAX_CALL_DEPTH; depth++) {
+    const callees = next.flatMap(({ module, node }) => calleesOf(module, node));
+    next = callees.flatMap(({ node, scope }) => {
+      if (seen.has(node)) return [];
       seen.add(node);
       // A decorator that takes arguments does its work in the function that it returns.
-      const bodies = [
-        node,
-        ...runningParts(blockOf(node)).filter((each) => isDefinition(each) && isStatement(each)),
-      ].map(blockOf);
-      const own = writesIn({ module: scope.module, node }, bodies);
-      return [
-        ...own,
-        ...writesOfCallees(scope.module, bodies.flatMap(runningParts), seen, depth + 1),
-      ];
+      const nested = runningParts(blockOf(node)).filter(
+        (each) => isDefinition(each) && isStatement(each),
+      );
+      return actingParts(scope.module, [node, ...nested].map(blockOf));
     });
+    all.push(...next);
+  }
+  return all;
 }
 
 function calleesOf(module: Module, part: Syntax): Binding[] {
@@ -109,6 +156,10 @@ function calleesOf(module: Module, part: Syntax): Binding[] {
         binding,
         attribute ? [attribute] : ["__new__", "__init__", "__post_init__", "__call__"],
       );
+    const maker =
+      binding.value?.type === "call" && resolveExpression(binding.scope, binding.value.children[0]);
+    const [made] = maker && maker.kind === "defined" ? maker.bindings : [];
+    if (made?.kind === "class") return methods(made, [attribute ?? "__call__"]);
     const around =
       binding.kind === "parameter"
         ? definitionsAround(binding.scope.owner?.node ?? part).find(isClass)

@@ -25,7 +25,11 @@ export function markImportEdits(flow: Flow, edited: readonly Site[]): void {
   );
 
   for (const { site, name, key } of bindings) {
-    if (were.has(key) && are.has(key)) continue;
+    // Of two statements that bind one name, the order decides.
+    const { names, starImports } = site.module.scope;
+    const rivals = (names.get(name) ?? []).filter(({ node }) => node.type !== "import_statement");
+    const isContested = rivals.length + starImports.length > 1;
+    if (were.has(key) && are.has(key) && !isContested) continue;
     const cause = {
       step: `${where(site)} ${isOld(site) ? "no longer imports" : "now imports"} ${name}`,
     };

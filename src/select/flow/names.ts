@@ -57,6 +57,7 @@ export function markName(
     const cause = because(from, `that affects ${name} in ${path}`);
     markModule(flow, path, cause);
     markUnreadable(flow, cause);
+    if (/^__(getattr|dir|path|class)__$/.test(name)) markImporters(flow, path, cause);
     for (const mention of usesOfName(flow, path, name, cause)) markUse(flow, mention, name, cause);
   });
 }

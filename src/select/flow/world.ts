@@ -19,6 +19,7 @@ export type World = Versions & {
   unitsOn(path: ProjectPath, lines?: LineRange): Set<number>;
   /** The units for which one of `INDEXES` gives this key. */
   unitsBy(index: keyof typeof INDEXES, key: string | number): readonly number[];
+  linesRunOnlyBy(units: ReadonlySet<number>): [ProjectPath, number[]][];
   /** The lines that a top-level statement's unit ran, by file. */
   linesRunAtImport(unit: number): ReadonlyMap<ProjectPath, number[]>;
 };
@@ -86,6 +87,14 @@ export function openWorld(map: TestMap, versions: Versions): World {
       return units;
     },
     unitsBy: (name, key) => index(name).get(key) ?? [],
+    linesRunOnlyBy: (units) =>
+      [...map.sources.keys()].flatMap((path) => {
+        const own = groupsOf(path).filter(
+          (group) =>
+            (group[1][1] ?? 0) <= units.size && unitsOf(group).every((unit) => units.has(unit)),
+        );
+        return own.map(([lines]): [ProjectPath, number[]] => [path, lines]);
+      }),
     linesRunAtImport: (unit) => ranAtImport(undefined).get(unit) ?? new Map(),
   };
 }

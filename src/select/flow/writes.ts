@@ -9,14 +9,16 @@ import {
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import { isFunction, partsOf, scopeAt } from "../compare/statements.ts";
+import { isFunction, scopeAt } from "../compare/statements.ts";
 import type { Site } from "./world.ts";
 
 /** Something that outlasts the code which changes it. */
 export type State =
   | { kind: "global"; path: ProjectPath; name: string; binding?: Binding }
   /** Of `self` or `cls`. `replaced` if the attribute is assigned, and not changed in place. */
-  | { kind: "attribute"; name: string; ofClass: boolean; replaced: boolean }
+  | { kind: "attribute"; name: string; parameter: Binding; ofClass: boolean; replaced: boolean }
+  /** Whatever the caller passed. */
+  | { kind: "argument"; name: string; parameter: Binding }
   /** A variable of an enclosing function. */
   | { kind: "closure"; name: string }
   /** In a library, such as `os.environ`. */
@@ -31,17 +33,20 @@ const MUTATOR =
 const MAX_ALIASES = 4;
 
 /** What the code in a node changes as it runs. The bodies of functions in it do not run. */
-export function writesIn({ module, node }: Site, within: readonly Syntax[] = [node]): Write[] {
-  return within.flatMap(runningParts).flatMap((each) => {
-    const targets = /^(global|nonlocal)_/.test(each.type) ? [] : writtenBy(each);
-    if (targets.length === 0 && each.type !== "call") return [];
-    const scope = scopeAt(module, each);
-    const states =
-      each.type === "call"
-        ? [mutatedBy(scope, each)]
-        : targets.map((target) => assignedBy(scope, target));
-    return states.flatMap((state) => (state ? { module, node: each, state } : []));
-  });
+export function writesIn({ module, node }: Site): Write[] {
+  return runningParts(node).flatMap((part) => writesAt({ module, node: part }));
+}
+
+/** What this very node changes. */
+export function writesAt({ module, node }: Site): Write[] {
+  const targets = /^(global|nonlocal)_/.test(node.type) ? [] : writtenBy(node);
+  if (targets.length === 0 && node.type !== "call") return [];
+  const scope = scopeAt(module, node);
+  const states =
+    node.type === "call"
+      ? [mutatedBy(scope, node)]
+      : targets.map((target) => assignedBy(scope, target));
+  return states.flatMap((state) => (state ? { module, node, state } : []));
 }
 
 /** The nodes that run when this one does, at the latest in a loop or a branch of it. */
@@ -49,11 +54,6 @@ export function runningParts(node: Syntax): Syntax[] {
   const isDeferred = ({ type, parent }: Syntax) =>
     type === "lambda" || (type === "block" && parent !== undefined && isFunction(parent));
   return descendants(node, (child) => !isDeferred(child));
-}
-
-/** The same, for a statement of which only the header is known to have run. */
-export function writesInHeader(site: Site): Write[] {
-  return writesIn(site, partsOf(site.node).body ? partsOf(site.node).header : [site.node]);
 }
 
 function assignedBy(scope: Scope, target: Syntax): State | undefined {
@@ -115,10 +115,12 @@ function stateNamed(scope: Scope, parts: string[], replaced: boolean, hops = 0):
     return {
       kind: "attribute",
       name: (viaClass && next) || attribute,
+      parameter: binding,
       ofClass: viaClass || name !== "self",
       replaced,
     };
   }
+  if (binding.kind === "parameter") return { kind: "argument", name, parameter: binding };
   if (home !== scope) return { kind: "closure", name };
   // `bucket = TABLE.setdefault(key, [])` leads into TABLE, while `row = make()` leads nowhere.
   const { value } = binding;

@@ -46,7 +46,7 @@ class Accesses:
             if event in handlers:
                 try:
                     handlers[event](*arguments)
-                except Exception:
+                except Exception:  # noqa: BLE001, S110
                     # Whatever a test has mocked or broken, its own call must go on.
                     pass
 
@@ -91,6 +91,9 @@ class Accesses:
         importing = any(module.startswith(_IMPORT_SYSTEM) for module in caller.via)
         if caller.is_test_tool or (importing and (kind != "reads" or path.endswith(".py"))):
             return
+        # Once linecache holds a file's text, it only checks that the file is still the same.
+        if kind == "probes" and "linecache" in caller.via:
+            kind = "reads"
         if kind != "reads":
             self._journal.note(kind, path)
             return
@@ -135,7 +138,7 @@ class _Probing:
     def __call__(self, /, *arguments: object, **options: object) -> object:
         try:
             self._note(arguments[0] if arguments else options.get("path"))
-        except Exception:
+        except Exception:  # noqa: BLE001, S110
             pass
         return self.__wrapped__(*arguments, **options)
 

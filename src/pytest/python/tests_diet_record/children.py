@@ -89,5 +89,5 @@ def _is_alive(process: Any) -> bool:
         if hasattr(process, "poll"):
             return bool(process.pid) and process.poll() is None
         return bool(process.is_alive())
-    except Exception:
+    except Exception:  # noqa: BLE001
         return False

@@ -16,7 +16,8 @@ export type Failure =
   | { kind: "refused"; reason: string };
 
 const BAD_KEY = /api.?key|authenticat|unauthori[sz]ed|not configured/i;
-const NO_CREDIT = /insufficient_quota|credit balance|billing/i;
+/** Not "billing": ordinary rate limits of Google and Groq mention it. */
+const NO_CREDIT = /insufficient.(quota|balance)|credit balance/i;
 const ATTEMPTS = { rateLimit: 10, passing: 5 };
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
@@ -42,10 +43,9 @@ export function failureOf(
     return { kind, reason: `${remedy}. The request failed: ${quote.slice(0, LONGEST_QUOTE)}` };
   };
 
-  if (status === 401 || status === 403 || (!retryable && BAD_KEY.test(text)))
+  if (status === 401 || status === 403 || (status !== 429 && !retryable && BAD_KEY.test(text)))
     return end("fatal", "Check the key");
-  if (status === 402 || (!retryable && NO_CREDIT.test(text)))
-    return end("fatal", "Check the account's credit");
+  if (status === 402 || NO_CREDIT.test(text)) return end("fatal", "Check the account's credit");
   if (status === 404) return end("fatal", "Check the model's name and the base URL");
   if (waitMs > LONGEST_WAIT_MS) return end("fatal", "Run the audit again later");
   if (status === 429 || status === 529) {

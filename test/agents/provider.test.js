@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { failureOf } from "../../src/agents/provider-failure.ts";
 import { agentRepo, ONE_AGENT_A_FILE } from "../support/agent-suite.js";
 import { judging } from "../support/model-server.js";
 
@@ -105,4 +106,23 @@ test("the cap is never passed, and what it leaves is unaudited, not kept", async
   expect(report.usage.cost).toBeLessThanOrEqual(0.012);
   expect(Object.keys(actions)).toHaveLength(4);
   expect(unaudited).toEqual(Array(3).fill(expect.stringContaining("cost cap of $0.012")));
+});
+
+test.for([
+  [429, "Quota exceeded for this API key, check your billing details", {}, "rate-limit"],
+  [undefined, '{"error":{"code":429,"status":"RESOURCE_EXHAUSTED"}}', {}, "rate-limit"],
+  [429, "insufficient_quota", {}, "fatal"],
+  [429, "Too many requests", { "retry-after": "86400" }, "fatal"],
+  [400, "API key not valid", {}, "fatal"],
+  [400, "prompt is too long: 300000 tokens > 200000 maximum", {}, "refused"],
+  [200, "overloaded_error", {}, "passing"],
+  [undefined, "connect ECONNREFUSED 127.0.0.1:401", {}, "passing"],
+])("the status %s with %j and %j is %s", ([status, errorMessage, headers, kind]) => {
+  const failure = failureOf(
+    { stopReason: "error", errorMessage },
+    status && { status, headers },
+    1,
+  );
+
+  expect(failure.kind).toBe(kind);
 });

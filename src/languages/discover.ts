@@ -9,7 +9,7 @@ import { LANGUAGES } from "./definitions/index.ts";
 import { globMatcher } from "./globs.ts";
 import { firstOffset } from "./lines.ts";
 import { outlineOf } from "./outline.ts";
-import { isForeign, isGenerated, isSample } from "./own-files.ts";
+import { isForeign, isGenerated, isSample, looksLikeTests } from "./own-files.ts";
 import { pytestConfigOf } from "./python/codebase/codebase.ts";
 import { discoverPytest } from "./python/discover.ts";
 import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
@@ -46,7 +46,8 @@ async function discoverBuiltIn(tree: SourceTree, paths: readonly ProjectPath[]) 
     const own = paths.filter((path) => languageOf(path) === language && !isSample(path));
     for (const source of matching(tree, own, language.matchers)) {
       const file = isGenerated(source.text) ? undefined : await readBySyntax(source, language);
-      if (file?.cases.length) files.push(file);
+      // A syntax error can hide every test, and the audit should say so.
+      if (file?.cases.length || (file?.uneditable && looksLikeTests(file.text))) files.push(file);
     }
   }
   return files;
@@ -107,9 +108,9 @@ function matching(tree: SourceTree, paths: readonly ProjectPath[], matchers: rea
 
 function readBySyntax(source: Source, language: Language): Promise<TestFile> {
   return withSyntax(language, source, (root) => {
-    const { tests } = outlineOf(root, language, source);
+    const { tests, problem } = outlineOf(root, language, source);
     const found = tests.map(({ names, span }) => ({ name: names.join("::"), span }));
-    const uneditable = syntaxProblem(root);
+    const uneditable = problem ?? syntaxProblem(root);
     return { ...source, language: language.name, cases: casesOf(source, found), uneditable };
   });
 }

@@ -1,47 +1,58 @@
 import type { Replacement } from "../domain/file-edit.ts";
+import type { Span } from "../domain/source.ts";
 import type { Binding, Holder, Site } from "./bindings.ts";
 import { wordsIn } from "./syntax.ts";
 
-/** Edits that remove what only the replaced code read, then what only that read, and so on. */
-export function orphanEdits(
-  text: string,
-  bindings: readonly Binding[],
-  replaced: readonly Replacement[],
-): Replacement[] {
-  const gone = new Uint8Array(text.length);
-  for (const { start, end } of replaced) gone.fill(1, start, end);
-  const newWords = new Set(replaced.flatMap((replacement) => wordsIn(replacement.text)));
-  const living = new Set(bindings.filter(({ words }) => !words.some((word) => newWords.has(word))));
+/** Gives the edits that remove what only the replaced code read, then what only that read, and so on. */
+export type OrphanFinder = (replaced: readonly Replacement[]) => Replacement[];
 
-  const edits: Replacement[] = [];
-  const retired = new Map<Holder, number>();
-  const isEmpty = (holder?: Holder) => holder !== undefined && retired.get(holder) === holder.names;
-
-  function retire({ at, holder, instead }: Site): void {
-    if (gone[at]) return;
-    if (instead) edits.push(instead);
-    for (let above = holder; above; above = above.parent) {
-      retired.set(above, (retired.get(above) ?? 0) + 1);
-      if (isEmpty(above)) gone.fill(1, above.span.start, above.span.end);
-    }
+export function orphanFinder(bindings: readonly Binding[]): OrphanFinder {
+  const readers = new Map<number, Binding[]>();
+  for (const binding of bindings) {
+    for (const at of binding.reads) readers.set(at, [...(readers.get(at) ?? []), binding]);
   }
 
-  for (let count = -1; count !== living.size; ) {
-    count = living.size;
-    for (const binding of living) {
-      if (!binding.reads.every((at) => gone[at])) continue;
-      living.delete(binding);
-      binding.sites.forEach(retire);
-    }
-  }
+  return (replaced) => {
+    const newWords = new Set(replaced.flatMap(({ text }) => wordsIn(text)));
+    const removed: Span[] = [...replaced];
+    const lostReads = new Map<Binding, Set<number>>();
+    const retired = new Map<Holder, number>();
+    const substitutes: Replacement[] = [];
+    const isEmpty = (holder?: Holder) =>
+      holder !== undefined && retired.get(holder) === holder.names;
 
-  const emptied = [...retired.keys()].filter((held) => isEmpty(held) && !isEmpty(held.parent));
-  const commas = emptied.flatMap((held) => held.commas.after ?? []);
+    function retire({ holder, instead }: Site): void {
+      if (instead) substitutes.push(instead);
+      for (let above = holder; above; above = above.parent) {
+        retired.set(above, (retired.get(above) ?? 0) + 1);
+        if (isEmpty(above)) removed.push(above.span);
+      }
+    }
+
+    function loseRead(binding: Binding, at: number): void {
+      const lost = lostReads.get(binding) ?? new Set();
+      if (lost.has(at)) return;
+      lostReads.set(binding, lost.add(at));
+      if (lost.size === binding.reads.length && !binding.words.some((word) => newWords.has(word)))
+        binding.sites.forEach(retire);
+    }
+
+    for (const { start, end } of removed) {
+      for (let at = start; at < end; at++) {
+        for (const binding of readers.get(at) ?? []) loseRead(binding, at);
+      }
+    }
+    const emptied = [...retired.keys()].filter((held) => isEmpty(held) && !isEmpty(held.parent));
+    return [...substitutes, ...withCommas(emptied).map((span) => ({ ...span, text: "" }))];
+  };
+}
+
+function withCommas(items: readonly Holder[]): Span[] {
+  const commas = items.flatMap((item) => item.commas.after ?? []);
   const taken = new Set(commas.map(({ start }) => start));
   // A list that loses its last item must not end in a comma.
-  const dangling = emptied.flatMap(
-    (held) => held.commas.before.findLast(({ start }) => !taken.has(start)) ?? [],
+  const dangling = items.flatMap(
+    (item) => item.commas.before.findLast(({ start }) => !taken.has(start)) ?? [],
   );
-  const cuts = [...emptied.map(({ span }) => span), ...commas, ...dangling];
-  return [...edits, ...cuts.map((span) => ({ ...span, text: "" }))];
+  return [...items.map(({ span }) => span), ...commas, ...dangling];
 }

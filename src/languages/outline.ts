@@ -1,3 +1,4 @@
+import { LIMITS } from "../domain/limits.ts";
 import type { Span } from "../domain/source.ts";
 import type { Language, Source, Suite, Test } from "./definition.ts";
 import type { Node } from "./parser.ts";
@@ -20,7 +21,7 @@ export type Part = Suite &
     children: Part[];
   };
 
-export type Outline = { file: Part; tests: Part[] };
+export type Outline = { file: Part; tests: Part[]; problem?: string };
 
 /** The tests of a file, nested as they are written. A subtest counts as part of its test. */
 export function outlineOf(root: Node, language: Language, source: Source): Outline {
@@ -66,7 +67,10 @@ export function outlineOf(root: Node, language: Language, source: Source): Outli
   for (const { node, read } of readable(root, language.tests, source)) {
     if (node.startIndex < (tests.at(-1)?.span.end ?? 0)) continue;
     const test = read();
-    if (test) tests.push(add(node, test));
+    if (!test) continue;
+    if (isTooDeep(node))
+      return { file, tests, problem: `it nests code more than ${LIMITS.syntaxDepth} levels deep` };
+    tests.push(add(node, test));
   }
 
   for (const { block, owner } of blocks.values()) {
@@ -83,4 +87,13 @@ export function outlineOf(root: Node, language: Language, source: Source): Outli
 function isSetup(node: Node, language: Language, source: Source): boolean {
   const isMethod = /function|method/.test(node.type) && node.parent?.parent !== null;
   return language.isSetup(node, source) && !(isMethod && /^test./.test(fieldText(node, "name")));
+}
+
+function isTooDeep(node: Node): boolean {
+  let above: Node | null = node.tree.rootNode;
+  for (let depth = 0; above && above.id !== node.id; depth++) {
+    if (depth > LIMITS.syntaxDepth) return true;
+    above = above.childWithDescendant(node);
+  }
+  return false;
 }

@@ -4,7 +4,7 @@ import { memoize, memoizeWeakly } from "../domain/memo.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { Language } from "./definition.ts";
 import { globMatcher } from "./globs.ts";
-import { isForeign } from "./own-files.ts";
+import { isForeign, looksLikeTests } from "./own-files.ts";
 import { languageOf } from "./read.ts";
 import { wordsIn } from "./syntax.ts";
 
@@ -18,8 +18,6 @@ const LISTED_NAME = /(?<![\w.-])[\w-]+(?:\.[\w-]+)+|(?<=["'/])[\w-]+(?=["'])|(?<
 /** A class's name, and the rest of its header. */
 const CLASS_HEADER =
   /^[\w \t\uFEFF]*?\b(?:class|trait|interface) +(?:\w+::)*(\w+)((?:\s+(?:extends|implements|with)\b|.){0,300})/gm;
-const HOLDS_TESTS =
-  /(?:def|func|fun|function|void) +test|[@[](?:test|\w*Test|Fact|Theory)\b|^[ \t]*(?:test|it)[ (]+"|" +in\b/m;
 
 type Index = (key: string) => ReadonlySet<ProjectPath>;
 
@@ -57,7 +55,7 @@ function createReferences(tree: SourceTree, language: Language): References {
     const isUnknown = texts.length === 0 && !language.plainBases?.test(className);
     const headers = texts.flatMap(headersIn).filter(({ name }) => name === className);
     return {
-      mayHoldTests: isUnknown || texts.some((text) => HOLDS_TESTS.test(text)),
+      mayHoldTests: isUnknown || texts.some(looksLikeTests),
       bases: headers.flatMap(({ bases }) => bases),
     };
   });

@@ -1,13 +1,14 @@
+import { groupBy } from "../domain/collections.ts";
 import type { Replacement } from "../domain/file-edit.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
-import { type Binding, bindingsOf, wordOffsets } from "./bindings.ts";
+import { bindingsOf, wordOffsets } from "./bindings.ts";
 import { callerOf } from "./callers.ts";
 import type { Language, Precaution } from "./definition.ts";
-import { orphanEdits } from "./orphans.ts";
-import { type Outline, outlineOf, type Part } from "./outline.ts";
-import { partsToRemove } from "./pruning.ts";
+import { type OrphanFinder, orphanFinder } from "./orphans.ts";
+import { outlineOf, type Part } from "./outline.ts";
+import { type PruningRules, partsToRemove } from "./pruning.ts";
 import { languageOf, withSyntax } from "./read.ts";
 import { referencesIn } from "./references.ts";
 import { tidy } from "./tidy.ts";
@@ -21,10 +22,12 @@ export type Removal = {
   refused: { test: TestId; reason: string }[];
 };
 
-type Analysis = Outline & {
-  bindings: Binding[];
-  precautions: Precaution[];
+type Analysis = {
+  whole: Part;
   testAt: Map<number, Part>;
+  families: PruningRules["families"];
+  orphansOf: OrphanFinder;
+  precautions: Precaution[];
 };
 
 const analyses = new WeakMap<TestFile, Promise<Analysis>>();
@@ -51,7 +54,7 @@ export async function spansToRemove(
 
   const analysis = analyses.get(file) ?? analyse(file, language, tree);
   analyses.set(file, analysis);
-  const { file: whole, tests, testAt, bindings, precautions } = await analysis;
+  const { whole, testAt, families, orphansOf, precautions } = await analysis;
 
   const ids = new Map<Part, TestId>();
   const foundByPattern: Replacement[] = [];
@@ -62,7 +65,8 @@ export async function spansToRemove(
   }
 
   const references = referencesIn(tree)(language);
-  const { going, kept } = partsToRemove({ file: whole, tests }, new Set(ids.keys()), {
+  const { going, kept } = partsToRemove(whole, [...ids.keys()], {
+    families,
     emptySuiteFails: language.emptySuiteFails ?? false,
     whyStays: (part) => part.stays ?? tieOf(part, { path, language, references }),
   });
@@ -74,7 +78,7 @@ export async function spansToRemove(
     ...foundByPattern,
     ...going.map(({ cut, leaves = "" }) => ({ ...cut, text: leaves })),
   ];
-  const orphans = orphanEdits(text, bindings, [...cuts, ...rewrites]);
+  const orphans = orphansOf([...cuts, ...rewrites]);
   const guards = precautions
     .filter(({ scope }) => cuts.some(({ start }) => scope.start <= start && start < scope.end))
     .map(({ edit }) => edit);
@@ -87,6 +91,7 @@ export async function spansToRemove(
 
 function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<Analysis> {
   return withSyntax(language, file, (root) => {
+    const source = { ...file, tree };
     const outline = outlineOf(root, language, file);
     const offsets = wordOffsets(file.text);
     const parts = [outline.file];
@@ -96,9 +101,10 @@ function analyse(file: TestFile, language: Language, tree: SourceTree): Promise<
       if (line) part.stays ??= `line ${line} refers to it`;
     }
     return {
-      ...outline,
-      bindings: bindingsOf(root, language, { ...file, tree }, offsets, outline.tests),
-      precautions: language.precautions?.(root, { ...file, tree }) ?? [],
+      whole: outline.file,
+      families: groupBy(outline.tests, (test) => test.family),
+      orphansOf: orphanFinder(bindingsOf(root, language, source, offsets, outline.tests)),
+      precautions: language.precautions?.(root, source) ?? [],
       testAt: new Map(outline.tests.map((test) => [test.span.start, test])),
     };
   });

@@ -62,7 +62,8 @@ export function* readable<T, S>(root: Node, readers: Readers<T, S>, source: S) {
 
 /** A string's content, or other code as it is written, on one short line. */
 export function titleOf(code: string): string {
-  const content = QUOTED.exec(code)?.[2] ?? code;
+  const start = code.slice(0, 10 * TITLE_LENGTH);
+  const content = QUOTED.exec(start)?.[2] ?? start;
   const line = content.replace(/\\(["'`\\])/g, "$1").replace(/\s+/g, " ");
   return [...line.trim()].slice(0, TITLE_LENGTH).join("");
 }

@@ -40,7 +40,8 @@ function testTie({ symbol, parent }: Part, place: Place): string | undefined {
 
 /** A file with its own class of that name, in another package, means its own. */
 function classUsers(name: string, { path, language, references }: Place): ProjectPath[] {
-  const hasOwn = (other: ProjectPath) => !language.reopensClasses && references.declaring(name).has(other);
+  const hasOwn = (other: ProjectPath) =>
+    !language.reopensClasses && references.declaring(name).has(other);
   return [...references.filesWith(name)].filter((other) => other !== path && !hasOwn(other));
 }
 

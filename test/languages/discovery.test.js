@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { deleteTests, testsIn } from "./support.js";
+import { DEFAULTS } from "../../src/config/defaults.ts";
+import { discoverTests } from "../../src/languages/discover.ts";
+import { deleteTests, testsIn, treeOf } from "./support.js";
 
 const JS = 'it("a", () => {});\n';
 const GO = "package a\nfunc TestA(t *testing.T) {}\n";
@@ -132,4 +134,17 @@ test("a pattern never gives overlapping or empty spans, whatever the text", asyn
     expect(offsets).toEqual([...new Set(offsets)].sort((a, b) => a - b));
   });
   await fc.assert(property, { seed: 5, numRuns: 300 });
+});
+
+test.for([
+  [
+    "nesting past the limit",
+    `${'describe("a", () => {\n'.repeat(3000)}${JS}${"});".repeat(3000)}`,
+    /levels deep/,
+  ],
+  ["a syntax error that hides every test", `class { \`\n${JS}`, /syntax error/],
+])("%s is reported, and the file is not edited", async ([, text, problem]) => {
+  const files = await discoverTests(treeOf({ "a.test.js": text }), DEFAULTS);
+
+  expect(files).toMatchObject([{ cases: [], uneditable: expect.stringMatching(problem) }]);
 });

@@ -1,5 +1,5 @@
 import { classSuite, isHook, isJunitTest, methodTest } from "../classes.ts";
-import type { Language } from "../definition.ts";
+import type { Language, Source } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import {
   ancestor,
@@ -21,11 +21,12 @@ export const java: Language = {
   matchers: [{ include: ["*.java"], contains: /junit|testng|jqwik|@Test\b|void\s+test/ }],
   blocks: ["program", "class_body", "interface_body"],
   tests: {
-    method_declaration(method, { path, text }) {
+    method_declaration(method, source) {
       const annotations = annotationsOf(method);
       const isProperty = annotations.some((name) => /^(?:Property|Example)$/.test(name));
-      const isMarked = annotations.some(isJunitTest) || (isProperty && text.includes("jqwik"));
-      if (!isMarked && !isTestByConvention(method, path)) return undefined;
+      const isMarked =
+        annotations.some(isJunitTest) || (isProperty && source.text.includes("jqwik"));
+      if (!isMarked && !isTestByConvention(method, source)) return undefined;
       const test = methodTest(fieldText(method, "name"), annotations.includes("Override"));
       return field(method, "body") ? test : undefined;
     },
@@ -66,7 +67,7 @@ function annotationsOf(node: Node): string[] {
 }
 
 /** JUnit 3 goes by name, and TestNG takes every public method of a class marked `@Test`. */
-function isTestByConvention(method: Node, path: string): boolean {
+function isTestByConvention(method: Node, { path, text }: Source): boolean {
   const modifiers = childOfType(method, "modifiers")?.text ?? "";
   const owner = ancestor(method, CLASSES);
   if (!owner || !/^public(?: final)?$/.test(modifiers) || fieldText(method, "type") !== "void")
@@ -76,6 +77,6 @@ function isTestByConvention(method: Node, path: string): boolean {
     /^test\w*\(\)$/.test(fieldText(method, "name") + fieldText(method, "parameters")) &&
     /Test/.test(fieldText(owner, "superclass")) &&
     !/(?:^|\/)src\/main\//.test(path) &&
-    (/\bTestCase$/.test(fieldText(owner, "superclass")) || !/@Test\b/.test(owner.text))
+    (/\bTestCase$/.test(fieldText(owner, "superclass")) || !text.includes("@Test"))
   );
 }

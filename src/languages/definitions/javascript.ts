@@ -15,6 +15,7 @@ const SETUP =
   /^(?:\w+\.)*(?:(?:before|after)(?:Each|All)?(?:\.\w+)?|(?:suite)?(?:[sS]etup|[tT]eardown))$|^(?:jest|vi|chai|expect|this)\.|^test\.(?:use|run|setTimeout|describe\.configure)$|^QUnit\.module$/;
 const DECLARATION = /_declaration$|^(?:import_statement|empty_statement|hash_bang_line)$/;
 const SKIPS = /^if ?\(.*\) ?(?:return|continue);?$/;
+const LONGEST_CALLEE = 8;
 const FUNCTION = /^(?:arrow_function|function_expression|generator_function)$/;
 const STRING = /^(?:template_)?string$/;
 
@@ -54,11 +55,12 @@ export const javascript: Language = {
 };
 
 /** `test.skip.each([1])("a", f)` gives `test.skip.each`. */
-function calleeOf(node: Node | undefined): string {
-  if (node?.type === "call_expression") return calleeOf(field(node, "function"));
-  if (node?.type === "member_expression")
-    return `${calleeOf(field(node, "object"))}.${fieldText(node, "property")}`;
-  return node?.type === "identifier" || node?.type === "this" ? node.text : "?";
+function calleeOf(node: Node | undefined, links = LONGEST_CALLEE): string {
+  if (!node || links === 0) return "?";
+  if (node.type === "call_expression") return calleeOf(field(node, "function"), links - 1);
+  if (node.type === "member_expression")
+    return `${calleeOf(field(node, "object"), links - 1)}.${fieldText(node, "property")}`;
+  return node.type === "identifier" || node.type === "this" ? node.text : "?";
 }
 
 function argumentsOf(call: Node): Node[] {

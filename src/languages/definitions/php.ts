@@ -27,7 +27,9 @@ export const php: Language = {
       const name = fieldText(method, "name");
       const owner = method.parent?.parent;
       const base = childOfType(owner, "base_clause");
-      const isInTestClass = base ? /Test/.test(fieldText(owner, "name") + base.text) : owner?.type === "trait_declaration";
+      const isInTestClass = base
+        ? /Test/.test(fieldText(owner, "name") + base.text)
+        : owner?.type === "trait_declaration";
       const isMarked =
         /[[,\\]\s*Test\s*[\],]/.test(fieldText(method, "attributes")) ||
         /@test\b/.test(

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { memoizeWeakly } from "../../domain/memo.ts";
 import type { Declaration, Language, ProjectSource, Source } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import {
@@ -103,26 +104,27 @@ function isInModule({ parent }: Node): boolean {
 }
 
 function isRemovable(item: Node, source: ProjectSource): boolean {
+  const { start, end } = spanOf(item.parent ?? item);
   return (
     isInModule(item) &&
     isPrivateTestCode(item, source) &&
     !attributesOf(item).some((code) => TEST_ATTRIBUTE.test(lastName(code))) &&
-    !isSeenFromOutside(item.parent?.text ?? "", source)
+    !dependentModules(source).some((at) => start <= at && at < end)
   );
 }
 
-/** A child module in another file can use its parent's private items. */
-function isSeenFromOutside(code: string, { path, tree }: ProjectSource): boolean {
+/** The offsets of each `mod name;` whose file may use its parent's private items. */
+const dependentModules = memoizeWeakly(({ path, text, tree }: ProjectSource) => {
   const folders = [posix.dirname(path), path.slice(0, -".rs".length)];
-  return (code.match(/(?<=\bmod )\w+(?=;)/g) ?? []).some((name) => {
+  return [...text.matchAll(/\bmod (\w+);/g)].flatMap(({ 1: name = "", index }) => {
     const paths = folders.flatMap((folder) => [
       posix.join(folder, `${name}.rs`),
       posix.join(folder, name, "mod.rs"),
     ]);
-    const text = paths.map((child) => tree.read(child)?.text ?? "").join("");
-    return text === "" || /\b(?:super|crate)::|\bmod \w+;/.test(text);
+    const code = paths.map((child) => tree.read(child)?.text ?? "").join("");
+    return code === "" || /\b(?:super|crate)::|\bmod \w+;/.test(code) ? index : [];
   });
-}
+});
 
 function implementsLocalType(item: Node): boolean {
   const type = item.type === "impl_item" ? lastName(fieldText(item, "type")) : undefined;

@@ -46,9 +46,10 @@ function isTest(binding: Binding): boolean {
 }
 
 /** A base from outside the project may be a `TestCase` under any name. */
-function isTestClass(binding: Binding): boolean {
-  return mayBeTest(binding) || lineageOf(binding).outsideBases.some((name) => name.includes("."));
-}
+const isTestClass = memoizeWeakly(
+  (owner: Binding): boolean =>
+    mayBeTest(owner) || lineageOf(owner).outsideBases.some((name) => name.includes(".")),
+);
 
 /** For each of the project's files, the test modules and conftests that import it directly. */
 const suiteImporters = memoizeWeakly((codebase: Codebase) => {

@@ -1,5 +1,6 @@
 // Counts requests and tokens per audited test, beside an agent that must fetch the same context.
-// Usage: node bench/tokens.js REPOSITORY [audit flags, such as --only tests/unit]
+// Usage: node bench/tokens.js REPOSITORY [audit flags, such as --python or --only]
+// Like any audit, it runs the repository's pytest tests.
 //
 // Both are scripted, and share the prompt, tools, groups, verdicts and wire format. The baseline
 // starts from the list of tests. It is as lucky as an agent can be: it reads all its tests in
@@ -82,12 +83,13 @@ function baseline(request) {
 async function measure(script, unseen) {
   const model = await startModel(script);
   const out = mkdtempSync(join(tmpdir(), "tests-diet-"));
-  const args = [join(DIST, "cli.js"), "audit", "--out", out, ...flags];
+  const args = [join(DIST, "cli.js"), "audit", "--json", "--out", out, ...flags];
   const env = { ...process.env, ...model.env };
-  const { code, stderr } = await run(process.execPath, args, { cwd: repository, env });
+  const { stdout, stderr } = await run(process.execPath, args, { cwd: repository, env });
   model.close();
   rmSync(out, { recursive: true });
-  if (code !== 0) throw new Error(stderr);
+  if (!stdout || JSON.parse(stdout).files.some((file) => file.unaudited)) throw new Error(stderr);
+  for (const problem of JSON.parse(stdout).problems ?? []) console.error(problem);
 
   const totals = { tests: 0, requests: 0, tokens: 0, cached: 0 };
   const sentBefore = new Map();

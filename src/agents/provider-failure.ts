@@ -4,6 +4,7 @@ import {
   isRetryableAssistantError,
   type ProviderResponse,
 } from "@earendil-works/pi-ai";
+import { oneLine } from "../domain/one-line.ts";
 
 export type Failure =
   /** The whole pool waits, and the request is sent again. */
@@ -39,7 +40,7 @@ export function failureOf(
   const askedMs = retryAfterMs(response?.headers["retry-after"]);
   const waitMs = askedMs ?? Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_WAIT_MS / 2);
   const end = (kind: "fatal" | "refused", remedy: string): Failure => {
-    const quote = (apiKey ? text.replaceAll(apiKey, "***") : text).replace(/[\s\p{Cc}]+/gu, " ");
+    const quote = oneLine(apiKey ? text.replaceAll(apiKey, "***") : text);
     return { kind, reason: `${remedy}. The request failed: ${quote.slice(0, LONGEST_QUOTE)}` };
   };
 

@@ -1,4 +1,5 @@
 import { groupBy } from "../../domain/collections.ts";
+import { oneLine } from "../../domain/one-line.ts";
 import type { TestCase } from "../../domain/suite.ts";
 import { contentHash } from "../../system/hash.ts";
 import type { Assignment } from "../groups.ts";
@@ -113,8 +114,4 @@ function mergeOf(members: readonly Entry[]): Pick<Verdict, "merge" | "newCode"> 
 
 function newCodeOf({ code = "", imports = [] }: ReportedVerdict): Verdict["newCode"] {
   return { code: code.replaceAll("\r\n", "\n").trim(), imports };
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -8,7 +8,8 @@ export type Read = { path: ProjectPath; source?: ProjectPath; function?: string;
 export type Unit = {
   /**
    * `session` is the hooks and all else outside a unit; `statement` is at a module's top level;
-   * `fixture` is wider than a function; `retired` holds lines that only replaced units ran.
+   * `fixture` is wider than a function; `retired` holds lines that are no other unit's: those
+   * of replaced units, and of finalizers that the garbage collector happened to run.
    */
   kind: "session" | "retired" | "collection" | "statement" | "fixture" | "test";
   /** A test's node id, a fixture's name, or the path of what is collected or holds the statement. */

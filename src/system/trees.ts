@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
+import { memoize } from "../domain/memo.ts";
 import type { SourceText, SourceTree } from "../domain/source.ts";
 import { git, readBlobs, records } from "./git.ts";
 import { decodeSource } from "./text.ts";
@@ -12,10 +13,16 @@ const REGULAR_FILE_MODE = /^100/;
 export function workingTree(root: string, scope: "tracked" | "all" = "all"): SourceTree {
   const untracked = scope === "all" ? ["--others", "--exclude-standard"] : [];
   const listed = new Set(records(git(root, ["ls-files", "-z", "--cached", ...untracked])));
+  // A tracked folder that was replaced by a link leads out of the repository.
+  const isOwnFolder = memoize(
+    (folder: ProjectPath): boolean =>
+      folder === "." ||
+      (!lstatSync(join(root, folder)).isSymbolicLink() && isOwnFolder(dirname(folder))),
+  );
   const sizes = new Map<ProjectPath, number>();
   for (const path of [...listed].sort()) {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    if (stats?.isFile()) sizes.set(path, stats.size);
+    if (stats?.isFile() && isOwnFolder(dirname(path))) sizes.set(path, stats.size);
   }
   return treeOf(sizes, (path) => readFileSync(join(root, path)));
 }

@@ -1,8 +1,8 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { groupLines } from "../../domain/line-groups.ts";
-import { type Recording, SESSION, type Unit } from "../../domain/test-map.ts";
+import { RETIRED, type Recording, SESSION, type Unit } from "../../domain/test-map.ts";
 import type { PytestRun } from "../../domain/test-run.ts";
-import { blindSpotOf, isShell, programOf } from "./children.ts";
+import { describeChild } from "./children.ts";
 import { type Entry, FILE_STRIDE, type Journal } from "./journals.ts";
 
 /** `pathsOf` gives a path's names in the project: a link's target last, none for a by-product. */
@@ -34,7 +34,10 @@ export function assemble(
       { kind: "session", name: "" },
       { kind: "retired", name: "" },
     ],
-    indexes: new Map([["session ", SESSION]]),
+    indexes: new Map([
+      ["session ", SESSION],
+      ["retired ", RETIRED],
+    ]),
     ran: new Map(),
     suiteFiles: new Set(),
     loaded: new Set(),
@@ -173,12 +176,12 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
       break;
     case "starts": {
       const [, , pid, command, folder] = entry;
-      const child = isShell(command) ? undefined : assembly.children.get(pid);
+      const child = describeChild(command, folder, assembly.gitRoot);
+      const journal = child.isOneProgram ? assembly.children.get(pid) : undefined;
       assembly.children.delete(pid);
-      const blindSpot = child ? undefined : blindSpotOf(command, folder, assembly.gitRoot);
-      add("starts", programOf(command));
-      if (child) readProcess(assembly, child, index);
-      if (blindSpot) add("blind", blindSpot);
+      add("starts", child.program);
+      if (journal) readProcess(assembly, journal, index);
+      else if (child.mayReadRepository) add("blind", `the child process ${child.program}`);
     }
   }
 }

@@ -1,31 +1,40 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve, sep } from "node:path";
+import { shellWords } from "../../config/shell-words.ts";
 
-/** They ask about the machine, or only repeat their arguments. */
-const HARMLESS =
-  /^(uname|ldconfig|sysctl|lscpu|nproc|getconf|hostname|whoami|id|which|locale|fc-list|stty|tput|echo|true|false|sleep|date|ver|sw_vers|lsb_release)$/;
-/** They see only the folder that they run in, and what their arguments name. */
-const LOCAL = /^(git|cat|less|more|sed|ls|grep|diff|touch)$/;
+export type Child = {
+  program: string;
+  /** False for a shell script, which may do anything before it hands its process id to Python. */
+  isOneProgram: boolean;
+  /** Whether it may depend on the repository's files. This matters if it kept no journal. */
+  mayReadRepository: boolean;
+};
+
+/** They ask about the machine, or read only their input and the files that their arguments name. */
+const SELF_CONTAINED =
+  /^(uname|ldconfig|sysctl|lscpu|nproc|getconf|hostname|whoami|id|which|locale|fc-list|stty|tput|echo|printf|true|false|sleep|date|ver|sw_vers|lsb_release|cat|less|more|sed|head|tail|sort|tr|wc|cut|diff|touch|tee)$/;
+/** They also see the folder that they run in. */
+const LOCAL = /^(git|ls|grep|find)$/;
 const SHELL = /^(sh|bash|dash|zsh|cmd|powershell|pwsh)$/;
+const SHELL_SYNTAX = /[|&;<>()$`*?~\n=]/;
 
-export function programOf(command: readonly string[]): string {
-  return basename(command[0] ?? "").replace(/\.exe$/i, "");
-}
-
-/** A shell may do anything before it hands its process id on to Python. */
-export function isShell(command: readonly string[]): boolean {
-  return SHELL.test(programOf(command));
-}
-
-/** Why a child that kept no journal may depend on the repository's files, if it may. */
-export function blindSpotOf(
-  command: readonly string[],
-  folder: string,
-  gitRoot: string,
-): string | undefined {
-  const program = programOf(command);
-  const namesRepository = command.slice(1).some((word) => word.includes(gitRoot));
-  if (command[0]?.startsWith(gitRoot) || namesRepository) return `the child process ${program}`;
-  if (HARMLESS.test(program)) return undefined;
-  const elsewhere = /^(\/|\w:)/.test(folder) && !folder.startsWith(gitRoot);
-  return LOCAL.test(program) && elsewhere ? undefined : `the child process ${program}`;
+export function describeChild(command: readonly string[], folder: string, gitRoot: string): Child {
+  const [first = "", option, script = ""] = command;
+  const program = basename(first).replace(/\.exe$/i, "");
+  if (SHELL.test(program) && option === "-c" && !SHELL_SYNTAX.test(script)) {
+    return describeChild(shellWords(script), folder, gitRoot);
+  }
+  const isInside = (path: string) => `${path}${sep}`.startsWith(`${gitRoot}${sep}`);
+  const start = resolve(gitRoot, folder);
+  const namesRepository = command.some((word, index) => {
+    const path = resolve(start, word);
+    const isPath = index > 0 || word !== basename(word);
+    return word.includes(gitRoot) || (isPath && word !== "" && isInside(path) && existsSync(path));
+  });
+  const isConfined = SELF_CONTAINED.test(program) || (LOCAL.test(program) && !isInside(start));
+  return {
+    program,
+    isOneProgram: !SHELL.test(program),
+    mayReadRepository: namesRepository || !isConfined,
+  };
 }

@@ -5,7 +5,12 @@ import { join } from "node:path";
 export type Entry =
   | ["file", file: number, path: string]
   | ["unit", unit: number, kind: "statement", place: number]
-  | ["unit", unit: number, kind: "session" | "collection" | "fixture" | "test", name: string]
+  | [
+      "unit",
+      unit: number,
+      kind: "session" | "retired" | "collection" | "fixture" | "test",
+      name: string,
+    ]
   | ["ran", unit: number, places: number[]]
   | ["loads" | "holds" | "runs" | "lists" | "probes", unit: number, path: string]
   | ["reads", unit: number, path: string, source: string, function: string, library: string]

@@ -60,13 +60,18 @@ export function partsOf(statement: Syntax): { header: Syntax[]; body?: Syntax; c
 
 /** The definitions in whose bodies the node stands, with their decorators, from the inside out. */
 export function definitionsAround(node: Syntax): Syntax[] {
-  return [node, ...ancestors(node)].flatMap(({ type, parent }) => {
-    if (type !== "block" || !parent || !isDefinition(parent)) return [];
-    return parent.parent?.type === "decorated_definition" ? parent.parent : parent;
-  });
+  const around: Syntax[] = [];
+  for (let next = node; next.parent; next = next.parent) {
+    const { parent } = next;
+    if (next.type !== "block" || !isDefinition(parent)) continue;
+    around.push(parent.parent?.type === "decorated_definition" ? parent.parent : parent);
+  }
+  return around;
 }
 
-export function placeOf(node: Syntax): Place {
+export const placeOf = memoizeWeakly(findPlace);
+
+function findPlace(node: Syntax): Place {
   const around = definitionsAround(node);
   const chain = [node, ...ancestors(node)];
   const depth = around.findIndex(isFunction);
@@ -125,6 +130,16 @@ export function nodeOnLine(module: Module, line: number): Syntax {
   const firstCharacter = /\S|$/g;
   firstCharacter.lastIndex = lineStartsOf(module)[line - 1] ?? module.text.length;
   return nodeAt(module.root, firstCharacter.exec(module.text)?.index ?? 0);
+}
+
+/** More than one if a body shares its header's line, as in `if done: return`. */
+export function statementsOnLine(module: Module, line: number): Syntax[] {
+  const node = nodeOnLine(module, line);
+  const statement = [node, ...ancestors(node)].find(isStatement);
+  const body = (statement && partsOf(statement).body?.children) ?? [];
+  return statement
+    ? [statement, ...body.filter(({ start }) => lineAt(module, start) === line)]
+    : [];
 }
 
 const lineStartsOf = memoizeWeakly(({ text }: Module): number[] => {

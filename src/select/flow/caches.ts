@@ -1,4 +1,5 @@
-import { memoizeWeakly } from "../../domain/memo.ts";
+import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
 import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { resolveExpression } from "../../languages/python/codebase/names.ts";
@@ -24,7 +25,7 @@ import {
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
-import { fragmentsOf, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { fragmentsOf, type Mention, mentionsOf } from "./mentions.ts";
 import { markName, namesBoundIn } from "./names.ts";
 import { markState } from "./state.ts";
 import { offsetsOf } from "./word-search.ts";
@@ -43,15 +44,13 @@ const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}
  */
 export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const { world } = flow;
-  const units = new Set(suspects.flatMap((suspect) => [...suspect.units]));
-  const isAmong = (ran: Iterable<number>) =>
-    units.has(RETIRED) || [...ran].some((unit) => units.has(unit));
-  const filesRun = new Map<string, boolean>();
-  const sieve: Sieve = (path, text) => {
-    const isBarren = () => world.unitsBy("testsIn", path).length > 0 && !MAY_STORE.test(text);
-    if (!filesRun.has(path)) filesRun.set(path, !isBarren() && isAmong(world.unitsOn(path)));
-    return filesRun.get(path) === true;
-  };
+  const units = new Set<number>();
+  for (const suspect of suspects) for (const unit of suspect.units) units.add(unit);
+  const wasRun = units.has(RETIRED) ? () => true : world.anyOf(units);
+  const isBarren = (path: ProjectPath) =>
+    world.unitsBy("testsIn", path).length > 0 &&
+    !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");
+  const sieve = memoize((path: ProjectPath) => !isBarren(path) && wasRun(path));
 
   const queue: (Site & { cause: Cause })[] = [...suspects];
   const climbed = new Set<Syntax | string>();
@@ -63,7 +62,7 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
     )) {
       const place = placeOf(use.node);
       if (place.in === "function") {
-        if (isAmong(world.unitsOn(use.module.path, linesReaching(use.module, place.statement))))
+        if (wasRun(use.module.path, linesReaching(use.module, place.statement)))
           queue.push({ ...use, cause });
       } else if (place.in === "module" && !isClass(place.statement)) {
         // A table of functions hands them to whoever uses the table.

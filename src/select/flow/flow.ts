@@ -10,6 +10,7 @@ export type Suspect = Site & { units: ReadonlySet<number>; cause: Cause };
 /** What a change has reached so far. The edges are functions that take one of these. */
 export class Flow {
   readonly world: World;
+  readonly enough: number;
   /** Set once any test may be affected. Nothing else then matters. */
   everything?: Cause;
   readonly units = new Map<number, Cause>();
@@ -20,13 +21,19 @@ export class Flow {
   /** Modules that must be seen to load. */
   readonly loads = new Map<ProjectPath, Cause>();
   /** Waiting to be checked for a cache that they filled. */
-  suspects: Suspect[] = [];
+  readonly suspects: Suspect[] = [];
+  /** Costly questions, put off until the cheap edges have marked all that they can. */
+  readonly postponed: (() => void)[] = [];
+  /** How many tests are marked. */
+  tests = 0;
 
   readonly #seen = new Set<string>();
   readonly #tasks: (() => void)[] = [];
 
-  constructor(world: World) {
+  /** With `enough` tests marked, telling the rest apart would cost more than running them. */
+  constructor(world: World, enough = Number.POSITIVE_INFINITY) {
     this.world = world;
+    this.enough = enough;
   }
 
   /** Queued, not called: chains stay shortest first, and the stack stays flat. */

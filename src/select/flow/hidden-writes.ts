@@ -18,10 +18,10 @@ import {
   isClass,
   isDefinition,
   isStatement,
-  nodeOnLine,
   partsOf,
   placeOf,
   scopeAt,
+  statementsOnLine,
 } from "../compare/statements.ts";
 import type { Site, World } from "./world.ts";
 import { runningParts, stateOf, type Write, writesAt } from "./writes.ts";
@@ -89,10 +89,13 @@ export function partsOnLines(
 
 const partsOnLine = memoizeWeakly((module: Module) =>
   memoize((line: number): Site[] => {
-    const place = placeOf(nodeOnLine(module, line));
-    if (place.in !== "function") return [];
-    const { header, body } = partsOf(place.statement);
-    return actingParts(module, body ? header : [place.statement]);
+    const statements = statementsOnLine(module, line).filter(
+      (each) => placeOf(each).in === "function",
+    );
+    return actingParts(
+      module,
+      statements.flatMap((each) => (partsOf(each).body ? partsOf(each).header : each)),
+    );
   }),
 );
 

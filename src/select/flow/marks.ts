@@ -2,6 +2,7 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { ancestors, field, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
+  definitionsAround,
   isClass,
   isDefinition,
   isFunction,
@@ -29,7 +30,10 @@ export function markUnits(flow: Flow, units: Iterable<number>, cause: Cause): vo
     const unit = flow.world.map.units[index];
     if (!unit || flow.units.has(index)) continue;
     flow.units.set(index, cause);
-    if (unit.kind === "session") {
+    if (unit.kind === "test") {
+      if (++flow.tests >= flow.enough)
+        flow.reachAll(because(cause, "that reaches nearly every test"));
+    } else if (unit.kind === "session") {
       flow.reachAll(because(cause, "that is part of pytest's start-up or of a hook"));
     } else if (unit.kind === "collection") {
       keepFirst(flow.whole, unit.name, because(cause, `that is part of collecting ${unit.name}`));
@@ -79,6 +83,11 @@ export function markSite(flow: Flow, site: Site, cause: Cause): void {
 export function markRan(flow: Flow, site: Site, units: ReadonlySet<number>, cause: Cause): void {
   if (units.size === 0) return;
   flow.suspects.push({ ...site, units, cause });
+  // A finalizer runs whenever it may, but always on behalf of whoever made the object.
+  const [definition, owner] = definitionsAround(site.node);
+  if (definition && owner && nameOf(definition) === "__del__") {
+    markSite(flow, { module: site.module, node: owner }, because(cause, "that is in a finalizer"));
+  }
   markUnits(flow, units, cause);
 }
 

@@ -28,7 +28,7 @@ import { callTaking, expressionAt, fragmentsOf, type Mention, mentionsOf } from 
 import { markName } from "./names.ts";
 import { doctestsOf, doctestsUsing } from "./pytest-names.ts";
 import { settle } from "./settle.ts";
-import { type Site, testsUnder, type World } from "./world.ts";
+import { FEW_TESTS, type Site, testsUnder, type World } from "./world.ts";
 
 /** Methods that Python, its standard library or pytest call on whatever object has them. */
 const PROTOCOL =
@@ -73,7 +73,7 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
     return;
   }
 
-  flow.once(`member ${where(owner)} ${name}`, () => {
+  const follow = () => {
     const cause = because(from, `that affects ${nameOf(owner.node)}.${name}`);
     const mentions = [...mentionsOf(world, name), ...fragmentsOf(world, name)];
     // Without its implementation of an abstract method, a class can no longer be made.
@@ -81,9 +81,11 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
     const lookups = [...mentions.filter(mayLookUpMember), ...listersOf(world)];
     const others = [...world.unitsBy("testNamed", name), ...doctestsUsing(world, name)];
     markUsersAmong(flow, owner, lookups, others, cause);
-    for (const path of isTest ? usersOf(flow, owner).collects.keys() : [])
-      keepFirst(flow.collects, path, cause);
-  });
+    const heirs = isTest ? usersOf(flow, owner) : undefined;
+    if (heirs?.everything) flow.reachAll(because(cause, "any test class may inherit it"));
+    for (const path of heirs?.collects.keys() ?? []) keepFirst(flow.collects, path, cause);
+  };
+  flow.once(`member ${where(owner)} ${name}`, () => flow.postponed.push(follow));
 }
 
 /** Only the docstring or the annotations of a definition changed. */
@@ -107,13 +109,25 @@ export function markProse(flow: Flow, site: Site, cause: Cause): void {
     return;
   }
   const handedOver = [...new Set([nameOf(node), nameOf(top)])]
-    .flatMap((name) => mentionsOf(world, name))
+    .flatMap((name) =>
+      mentionsOf(world, name, (_, text, at) =>
+        /^\s*[,)]/.test(text.slice(at + name.length, at + name.length + 40)),
+      ),
+    )
     .filter(({ node: each, role }) => {
       const call =
         role === "name" || role === "attribute" ? callTaking(expressionAt(each)) : undefined;
       return call !== undefined && !IGNORES_PROSE.test(calledName(call));
     });
-  markUsersAmong(flow, { module, node: top }, [...proseReadersOf(world), ...handedOver], [], cause);
+  flow.postponed.push(() =>
+    markUsersAmong(
+      flow,
+      { module, node: top },
+      [...proseReadersOf(world), ...handedOver],
+      [],
+      cause,
+    ),
+  );
 }
 
 /** Marks the units that ran one of `lookups`, or are among `others`, and can also get at `owner`. */
@@ -129,7 +143,7 @@ function markUsersAmong(
     const asked = [...units].flatMap((index) =>
       world.map.units[index]?.kind === "fixture" ? world.unitsBy("uses", index) : index,
     );
-    if (asked.length === 0) return new Set();
+    if (asked.every((index) => flow.units.has(index))) return new Set(asked);
     const users = usersOf(flow, owner);
     return new Set(
       asked.filter((index) => users.everything || index === RETIRED || users.units.has(index)),
@@ -155,7 +169,7 @@ const usersByOwner = memoizeWeakly((_: World) => new Map<Syntax, Flow>());
 function usersOf({ world }: Flow, owner: Site): Flow {
   const known = usersByOwner(world).get(owner.node);
   if (known) return known;
-  const users = new Flow(world);
+  const users = new Flow(world, Math.max(world.testCount / 2, FEW_TESTS));
   // Should the search come back to this class, it gets the safe answer.
   const unfinished = new Flow(world);
   unfinished.reachAll({ step: "" });

@@ -8,15 +8,21 @@ import type { LineRange } from "../compare/statements.ts";
 import type { Versions } from "../map/sources.ts";
 import { createWordSearch, type WordHits } from "./word-search.ts";
 
+/** A suite with fewer tests is quick to analyse to the end, whatever share of it is reached. */
+export const FEW_TESTS = 200;
+
 export type Site = { module: Module; node: Syntax };
 
 /** A map, with the look-ups that the flow needs. Each index is built when it is first used. */
 export type World = Versions & {
   map: TestMap;
+  testCount: number;
   /** In the recorded text. */
   search(word: string): WordHits[];
   /** The units that ran any of these lines; without lines, any line of the file. */
   unitsOn(path: ProjectPath, lines?: LineRange): Set<number>;
+  /** Gives a quick test of whether one of these units ran any of some lines. */
+  anyOf(units: ReadonlySet<number>): (path: ProjectPath, lines?: LineRange) => boolean;
   /** The units for which one of `INDEXES` gives this key. */
   unitsBy(index: keyof typeof INDEXES, key: string | number): readonly number[];
   linesRunOnlyBy(units: ReadonlySet<number>): [ProjectPath, number[]][];
@@ -49,6 +55,13 @@ export function openWorld(map: TestMap, versions: Versions): World {
   });
   const members = memoizeWeakly(unitsOf);
 
+  const groupsOn = (path: ProjectPath, lines?: LineRange): LineGroup[] => {
+    if (!lines) return groupsOf(path);
+    const groups = new Set<LineGroup | undefined>();
+    for (let line = lines[0]; line <= lines[1]; line++) groups.add(byLine(path).get(line));
+    return [...groups].filter((group) => group !== undefined);
+  };
+
   const index = memoize((name: keyof typeof INDEXES) => {
     const units = new Map<string | number, number[]>();
     for (const [position, unit] of map.units.entries()) {
@@ -77,14 +90,16 @@ export function openWorld(map: TestMap, versions: Versions): World {
   return {
     ...versions,
     map,
+    testCount: map.units.filter(({ kind }) => kind === "test").length,
     search: createWordSearch(texts),
     unitsOn(path, lines) {
-      const groups = new Set<LineGroup | undefined>(lines ? [] : groupsOf(path));
-      for (let line = lines?.[0] ?? 1; lines && line <= lines[1]; line++)
-        groups.add(byLine(path).get(line));
       const units = new Set<number>();
-      for (const group of groups) for (const unit of group ? members(group) : []) units.add(unit);
+      for (const group of groupsOn(path, lines)) for (const unit of members(group)) units.add(unit);
       return units;
+    },
+    anyOf(units) {
+      const meets = memoize((group: LineGroup) => members(group).some((unit) => units.has(unit)));
+      return (path, lines) => groupsOn(path, lines).some(meets);
     },
     unitsBy: (name, key) => index(name).get(key) ?? [],
     linesRunOnlyBy: (units) =>

@@ -47,6 +47,8 @@ class Journal:
         self._stack = [self.session]
         self._lines: list[str] = []
         self._files: dict[str, int] = {}
+        self._interrupted: list[int] | None = None
+        self._finalized: set[int] = set()
         self._numbers = iter(range(1 << 62))
 
     @property
@@ -73,6 +75,17 @@ class Journal:
         # Threads may finish their imports in any order.
         self._stack.remove(unit)
 
+    def on_garbage_collection(self, phase: str, _details: object) -> None:
+        """Outside a test, the finalizers that it runs are no part of what it interrupts."""
+        if phase == "start" and self.current.kind != "test":
+            self._interrupted = list(self.hits)
+        elif phase == "stop" and self._interrupted is not None:
+            for place in self.hits.keys() - self._interrupted:
+                del self.hits[place]
+                self._finalized.add(place)
+                self.rearm()
+            self._interrupted = None
+
     def number(self, unit: Unit) -> int:
         if unit.number < 0:
             unit.number = next(self._numbers)
@@ -90,6 +103,7 @@ class Journal:
 
     def finish(self) -> None:
         self._settle()
+        self.write("ran", self.number(Unit("retired", "")), list(self._finalized))
         self.write("end")
         self._flush()
 

@@ -13,12 +13,12 @@ import {
   type Variant,
 } from "./variant.ts";
 
-/** For each ordering, the one that moves its boundary in, and the step that moves it the other way. */
+/** `swap` and `step` move an ordering's boundary each way; `point` agrees with it only at the boundary. */
 const BOUNDARIES = new Map([
-  ["<", { swap: "<=", step: " - 1" }],
-  ["<=", { swap: "<", step: " + 1" }],
-  [">", { swap: ">=", step: " + 1" }],
-  [">=", { swap: ">", step: " - 1" }],
+  ["<", { swap: "<=", step: " - 1", point: "!=" }],
+  ["<=", { swap: "<", step: " + 1", point: "==" }],
+  [">", { swap: ">=", step: " + 1", point: "!=" }],
+  [">=", { swap: ">", step: " - 1", point: "==" }],
 ]);
 
 const ARITHMETIC = new Map(
@@ -58,8 +58,8 @@ const comparison: Operator = (node, source) => [
     const boundary = BOUNDARIES.get(operator);
     const hasNumber = [left, right].some(({ type }) => type === "integer");
     if (boundary) {
-      const swapped = put(token, boundary.swap, SHARP);
-      return hasNumber ? [swapped] : [swapped, append(right, boundary.step, SHARP)];
+      const swapped = [put(token, boundary.swap, SHARP), put(token, boundary.point, PLAIN)];
+      return hasNumber ? swapped : [...swapped, append(right, boundary.step, SHARP)];
     }
     if (!hasNumber || (operator !== "==" && operator !== "!=")) return [];
     const halves = operator === "==" ? ["<=", ">="] : ["<", ">"];

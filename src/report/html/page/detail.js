@@ -97,8 +97,14 @@ function evidenceOf({ summary, mutantsRun, mutantsKilled, onlyKills, survivors }
       element("del", "", before),
       element("ins", "", after),
     );
-  const faults = (title, list) =>
-    list.length > 0 && [element("h4", "", title), element("ul", "faults", list.map(fault))];
+  const faults = (title, list, open) =>
+    list.length > 0 &&
+    element(
+      "details",
+      { open },
+      element("summary", "", `${title}: ${list.length}`),
+      element("ul", "faults", list.map(fault)),
+    );
   const score = `caught ${grouped(mutantsKilled)} of ${grouped(mutantsRun)} sampled faults`;
   return section(
     "Evidence",
@@ -110,10 +116,8 @@ function evidenceOf({ summary, mutantsRun, mutantsKilled, onlyKills, survivors }
         element("progress", { max: mutantsRun, value: mutantsKilled }),
         score,
       ),
-    ...[
-      faults("Faults that only this test catches", onlyKills),
-      faults("Faults that it lets through", survivors),
-    ],
+    faults("Faults that only this test catches", onlyKills, true),
+    faults("Faults that it lets through", survivors, false),
   );
 }
 

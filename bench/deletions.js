@@ -31,9 +31,9 @@ let planningMs = 0;
 
 async function* messages() {
   for (const { path, language, text, cases } of files) {
-    const tests = cases.map(({ name }) => name);
+    const tests = cases.map(({ name, span }) => [name, text.slice(span.start, span.end)]);
     yield `${JSON.stringify({ path, text, tests })}\n`;
-    for (const { id, name, hash } of cases) {
+    for (const [index, { id, hash }] of cases.entries()) {
       const finding = {
         id,
         test: id,
@@ -48,7 +48,7 @@ async function* messages() {
       const { edits, skipped } = await plan([finding], { preview: true });
       planningMs += performance.now() - start;
       if (skipped[0]) refusals.push(`${path}: ${skipped[0].reason}`);
-      else yield `${JSON.stringify({ deleted: name, text: applyEdit(text, edits[0]).text })}\n`;
+      else yield `${JSON.stringify({ deleted: index, text: applyEdit(text, edits[0]).text })}\n`;
     }
   }
 }

@@ -1,62 +1,60 @@
-"""Reads JSON lines: a file with its tests' names, then each text that one deletion leaves."""
+"""Reads JSON lines: a file with its tests, then each text that one deletion leaves."""
 
-import ast
 import json
-import re
-import symtable
 import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from symtable import Class, Function, SymbolTable, symtable
 
 
-def functions(node: ast.AST, lines: list[str], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """The name and exact source of each function outside other functions."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
-            first = min(part.lineno for part in [child, *child.decorator_list])
-            yield prefix + child.name, "\n".join(lines[first - 1 : child.end_lineno])
-        elif isinstance(child, ast.ClassDef):
-            yield from functions(child, lines, f"{prefix}{child.name}::")
-        elif not isinstance(child, ast.expr):
-            yield from functions(child, lines, prefix)
-
-
-def tests_in(text: str, names: set[str]) -> Counter[tuple[str, str]]:
-    found = functions(ast.parse(text), re.split("\r?\n", text))
-    return Counter(test for test in found if test[0] in names)
-
-
-def globals_read(table: symtable.SymbolTable) -> Iterator[str]:
-    for symbol in table.get_symbols():
-        if symbol.is_referenced() and symbol.is_global():
-            yield symbol.get_name()
+def functions(table: SymbolTable, prefix: str = "") -> Iterator[str]:
+    """The name of each function outside other functions, as Python's compiler sees them."""
     for child in table.get_children():
-        yield from globals_read(child)
+        if isinstance(child, Function):
+            yield prefix + child.get_name()
+        else:
+            inner = f"{prefix}{child.get_name()}::" if isinstance(child, Class) else prefix
+            yield from functions(child, inner)
 
 
-def undefined_in(text: str) -> set[str]:
-    table = symtable.symtable(text, "test", "exec")
-    bound = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-    return set(globals_read(table)) - bound
+def bound(table: SymbolTable) -> set[str]:
+    return {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+
+
+def reads(table: SymbolTable, names: set[str]) -> bool:
+    symbols = map(table.lookup, names.intersection(table.get_identifiers()))
+    return any(s.is_referenced() and s.is_global() for s in symbols) or any(
+        reads(child, names) for child in table.get_children()
+    )
 
 
 class Original:
-    def __init__(self, path: str, text: str, names: list[str]) -> None:
+    def __init__(self, path: str, text: str, tests: list[tuple[str, str]]) -> None:
+        table = symtable(text, path, "exec")
         self.path = path
-        self.names = set(names)
-        self.tests = tests_in(text, self.names)
-        self.undefined = undefined_in(text)
+        self.tests = tests
+        self.names = {name for name, _ in tests}
+        self.found = self.tests_in(table)
+        self.bound = bound(table)
 
-    def damage(self, text: str, deleted: str) -> str | None:
+    def tests_in(self, table: SymbolTable) -> Counter[str]:
+        return Counter(name for name in functions(table) if name in self.names)
+
+    def damage(self, text: str, deleted: int) -> str | None:
         try:
-            tests, undefined = tests_in(text, self.names), undefined_in(text)
+            table = symtable(text, self.path, "exec")
         except SyntaxError as error:
             return f"does not compile: {error}"
-        if tests - self.tests or [name for name, _ in (self.tests - tests).elements()] != [deleted]:
+        if self.tests_in(table) + Counter([self.tests[deleted][0]]) != self.found:
             return "does not hold exactly the other tests"
-        lost = undefined - self.undefined
-        return f"no longer defines {', '.join(lost)}" if lost else None
+        cursor = 0
+        for name, source in self.tests[:deleted] + self.tests[deleted + 1 :]:
+            cursor = text.find(source, cursor)
+            if cursor < 0:
+                return f"has altered {name}"
+        lost = self.bound - bound(table)
+        return f"still uses one of {', '.join(lost)}" if lost and reads(table, lost) else None
 
 
 def main() -> int:
@@ -70,7 +68,8 @@ def main() -> int:
         checked += 1
         if damage := original.damage(text, message["deleted"]):
             damaged += 1
-            print(f"DAMAGED {original.path} without {message['deleted']} {damage}")
+            name = original.tests[message["deleted"]][0]
+            print(f"DAMAGED {original.path} without {name} {damage}")
     print(f"{checked} deletions checked, {damaged} damaged")
     return 1 if damaged else 0
 

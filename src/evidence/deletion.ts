@@ -5,8 +5,11 @@ import { type Facts, factsOf, faultText, killCount } from "./facts.ts";
 /** Fewer mutants than this cannot tell two tests apart: the work is done in code that we do not see. */
 const THINNEST_SAMPLE = 3;
 
-/** What the findings do to a test. One that is "unknown" is outside the audit, and cannot be held in place. */
-export type Fate = "stays" | "changes" | "goes" | "unknown";
+/**
+ * What the findings do to a test. Only one that "stays" can be a witness: a "contested" one is
+ * merged, rewritten or kept against an agent's verdict, and an "unknown" one is outside the audit.
+ */
+export type Fate = "stays" | "contested" | "goes" | "unknown";
 
 export type DeletionVerdict =
   | { grade: "measured"; summary: string; witnesses: TestId[] }

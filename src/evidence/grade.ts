@@ -34,7 +34,9 @@ export function gradeFindings(
     for (const id of [written.id, ...(written.collectedAs ?? [])]) cases.set(id, written);
   }
   const edits = findings.filter(isEdit);
-  const fates = new Map(edits.map(({ test, action }) => [test, action]));
+  // An agent that wanted this test gone too was not counting on it.
+  const overruled = findings.filter(({ category }) => category === "overruled");
+  const fates = new Map([...overruled, ...edits].map(({ test, action }) => [test, action]));
   const grading: Grading = {
     measurements,
     judge: createDeletionJudge(measurements, (id) => {
@@ -42,7 +44,7 @@ export function gradeFindings(
       if (!written) return "unknown";
       const action = fates.get(written.id);
       if (action === undefined) return "stays";
-      return action === "delete" ? "goes" : "changes";
+      return action === "delete" ? "goes" : "contested";
     }),
     idsOf(test) {
       const written = cases.get(test);

@@ -115,7 +115,12 @@ test("an agent is told what a test alone catches and what it misses", () => {
 });
 
 test("whatever else is applied, the tests that a measured deletion relies on do all that it did", () => {
-  const edits = [{}, { action: "merge" }, { action: "rewrite", newCode: {} }];
+  const edits = [
+    {},
+    { action: "merge" },
+    { action: "rewrite", newCode: {} },
+    { action: "keep", category: "overruled" },
+  ];
   const anyTest = fc.record({
     verdicts: fc.stringMatching(/^(k|k|k|s|s|-){3}$/),
     lines: fc.subarray([1, 2]),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -23,7 +24,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
-    """Undoes the options in `addopts` that would move, repeat, hide or hold up a trial."""
+    """Undoes the options in `addopts` that would move, repeat or hold up a trial, or write a report."""
     vars(config.option).update(
         numprocesses=0,
         dist="no",
@@ -37,12 +38,16 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
         stepwise=False,
         maxfail=0,
         basetemp=None,
+        xmlpath=None,
+        htmlpath=None,
+        report_log=None,
     )
     yield
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> None:
-    serve(_channel, Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"])))
-    # Ending the session would write the project's own reports, such as its JUnit file.
+    with suppress(KeyboardInterrupt):
+        serve(_channel, Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"])))
+    # At the end of a session, the project's plugins would act on a run that never took place.
     os._exit(0)

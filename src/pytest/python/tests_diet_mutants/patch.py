@@ -65,7 +65,7 @@ class LiveCode:
                 if path := project_path(root, value.__code__.co_filename):
                     self._functions[path][_key(value.__code__)].append(value)
             elif type(value) is ModuleType:
-                if path := project_path(root, vars(value).get("__file__") or ""):
+                if path := project_path(root, str(vars(value).get("__file__"))):
                     self._modules[path].append(value)
             elif type(value) is _CACHED_FUNCTION and value is not _realpath:
                 self._cool(value)

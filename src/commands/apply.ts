@@ -135,9 +135,9 @@ function contentOf(tree: SourceTree, edit: FileEdit): FileContent {
 function outcomeOf(project: Project, tree: SourceTree, { steps, edits }: EditPlan) {
   return {
     applied: steps.flatMap(({ findings }) => findings),
-    edits: edits.map((edit) => ({
-      ...edit,
-      diff: unifiedDiff(tree.read(edit.path)?.text ?? "", edit, project.prefix),
-    })),
+    edits: edits.map((edit) => {
+      const { text, encoding } = tree.read(edit.path) as SourceText;
+      return { ...edit, encoding, diff: unifiedDiff(text, edit, project.prefix) };
+    }),
   };
 }

@@ -1,6 +1,7 @@
 import type { FileEdit } from "./file-edit.ts";
 import type { Finding } from "./finding.ts";
 import type { TestId } from "./ids.ts";
+import type { SourceText } from "./source.ts";
 
 /** `reason` is a whole sentence that names the test, without a full stop. */
 export type Refusal = { finding: Finding; reason: string };
@@ -27,7 +28,7 @@ export type ApplyResult = {
   /** In a dry run, those that would be tried. */
   applied: Finding[];
   /** What was done to each file, against its text before this run. */
-  edits: (FileEdit & { diff: string })[];
+  edits: (FileEdit & { diff: string; encoding: SourceText["encoding"] })[];
   skipped: Refusal[];
   /** Made, found wanting and undone. */
   rolledBack: Refusal[];

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { storeFindings } from "../support/edits.js";
+import { DIST } from "../support/paths.js";
 import { createRepo } from "../support/repo.js";
 
 const PATH = "tests/test_post.py";
@@ -58,13 +60,18 @@ test("a dry run prints the patch that apply then makes, in two runs of pytest", 
 });
 
 test("Latin-1 bytes and the file's mode stay", async (t) => {
-  const latin = (text) => Buffer.from(`# coding: latin-1\n# Größe\n${text}`, "latin1");
+  const latin = (text) => Buffer.from(`# coding: latin-1\n${text}\n\n# Größe\n`, "latin1");
   const repo = await auditedRepo(t, { [PATH]: latin(HEAD + LIGHT + AGAIN) }, ["test_again"]);
   const file = join(repo.root, PATH);
   chmodSync(file, 0o777);
   repo.commit();
   const { mode } = statSync(file);
 
+  const patch = execFileSync(process.execPath, [join(DIST, "cli.js"), "delete", "--dry-run"], {
+    cwd: repo.root,
+    stdio: "pipe",
+  });
+  expect(patch.toString("latin1")).toContain(" # Größe");
   await repo.cli("delete");
 
   expect(readFileSync(file)).toEqual(latin(HEAD + LIGHT));
@@ -155,4 +162,25 @@ test("an unknown id is an error, and nothing is edited", async (t) => {
   const { code, stderr } = await repo.cli("apply", "test_again", "nope");
   expect([code, stderr]).toEqual([1, expect.stringContaining("No finding has the id nope")]);
   expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("a project in a subfolder loses a whole file, and keeps a dirty one", async (t) => {
+  const repo = createRepo(t, {
+    "api/pytest.ini": "",
+    "api/test_gone.py": "def test_gone(): ...\n",
+    "api/test_mine.py": "def test_mine(): ...\ndef test_other(): ...\n",
+  });
+  const api = {
+    root: join(repo.root, "api"),
+    write: (files) => {
+      for (const [path, text] of Object.entries(files)) repo.write({ [`api/${path}`]: text });
+    },
+  };
+  await storeFindings(api, ["test_gone", "test_mine"]);
+  repo.replace("api/test_mine.py", "def test_other", "# Mine.\ndef test_other");
+
+  const { stderr } = await repo.cli("apply", "--root", "api");
+
+  expect(stderr).toContain("test_mine is in a file with uncommitted changes");
+  expect(repo.git("status", "--porcelain")).toBe("D api/test_gone.py\n M api/test_mine.py");
 });

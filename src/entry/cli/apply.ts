@@ -29,12 +29,18 @@ export async function run(
   }
 
   // A dry run's standard output is a patch, and nothing else.
-  if (dryRun) for (const { diff } of result.edits) print(diff.replace(/\n$/, ""));
+  if (dryRun) for (const { diff, encoding } of result.edits) process.stdout.write(diff, encoding);
   for (const line of refusedLines(result)) tell(printable(line));
   for (const line of appliedLines(result, dryRun)) (dryRun ? tell : print)(printable(line));
   const left = chooseFindings(audit.findings, { ...flags, all: true }).length - chosen.length;
   if (left > 0 && ids.length === 0)
     tell(`Left for you to decide: ${counted(left, "finding")}. Apply by id, or with --all.`);
+  const filtered =
+    ids.length > 0 ? chooseFindings(audit.findings, { ids }).length - chosen.length : 0;
+  if (filtered > 0)
+    tell(
+      `Left out ${counted(filtered, "finding")} that you named: this command or its flags exclude them.`,
+    );
   return EXIT.fine;
 }
 

@@ -24,6 +24,9 @@ type Scoped = { scope: Span; binding: Binding };
 export function wordOffsets(text: string): Map<string, number[]> {
   const offsets = new Map<string, number[]>();
   for (const { 0: word, index } of text.matchAll(WORD)) append(offsets, word, index);
+  // `$` is a letter in JavaScript, and starts an interpolation elsewhere.
+  for (const { 0: word, index } of text.matchAll(/(?<![\w$])\w*\$[\w$]*/g))
+    append(offsets, word, index);
   return offsets;
 }
 

@@ -1,5 +1,6 @@
 import type { LanguageSetting, Settings } from "../config/schema.ts";
 import type { ProjectPath } from "../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../domain/memo.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { findByPattern } from "./by-pattern.ts";
@@ -13,6 +14,8 @@ import { isForeign, isGenerated, isSample, looksLikeTests } from "./own-files.ts
 import { pytestConfigOf } from "./python/codebase/codebase.ts";
 import { discoverPytest } from "./python/discover.ts";
 import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
+
+const BUILT_IN = ["python", ...LANGUAGES.map(({ name }) => name)];
 
 type DiscoverySettings = Pick<Settings, "include" | "exclude" | "languages" | "extraLanguages">;
 
@@ -45,7 +48,7 @@ async function discoverBuiltIn(tree: SourceTree, paths: readonly ProjectPath[]) 
   for (const language of LANGUAGES) {
     const own = paths.filter((path) => languageOf(path) === language && !isSample(path));
     for (const source of matching(tree, own, language.matchers)) {
-      const file = isGenerated(source.text) ? undefined : await readBySyntax(source, language);
+      const file = isGenerated(source.text) ? undefined : await parsedFiles(tree)(source.path);
       // A syntax error can hide every test, and the audit should say so.
       if (file?.cases.length || (file?.uneditable && looksLikeTests(file.text))) files.push(file);
     }
@@ -53,7 +56,7 @@ async function discoverBuiltIn(tree: SourceTree, paths: readonly ProjectPath[]) 
   return files;
 }
 
-/** Without `caseStart`, a file in a built-in language is read as that language. */
+/** A file is read by its syntax unless the setting describes a language of its own. */
 async function discoverConfigured(
   tree: SourceTree,
   paths: readonly ProjectPath[],
@@ -63,10 +66,7 @@ async function discoverConfigured(
     include: [include].flat(),
     contains: contains === undefined ? undefined : new RegExp(contains, "m"),
   }));
-  const bySyntax =
-    setting.caseStart === undefined ||
-    LANGUAGES.some(({ name }) => name === setting.name) ||
-    setting.name === "python";
+  const bySyntax = setting.caseStart === undefined || BUILT_IN.includes(setting.name);
   const sources = matching(tree, paths, matchers);
   const python = new Set(
     sources.map(({ path }) => path).filter((path) => bySyntax && isPython(path)),
@@ -74,8 +74,7 @@ async function discoverConfigured(
   const files = python.size > 0 ? await discoverPython(tree, [...python]) : [];
 
   for (const source of sources.filter(({ path }) => !python.has(path))) {
-    const language = languageOf(source.path);
-    const parsed = language && (await readBySyntax(source, language));
+    const parsed = await parsedFiles(tree)(source.path);
     if (parsed?.cases.length && bySyntax) files.push(parsed);
     else {
       const { found, problem } = findByPattern(source.text, setting);
@@ -105,6 +104,14 @@ function matching(tree: SourceTree, paths: readonly ProjectPath[], matchers: rea
     return covering.some(({ contains }) => contains?.test(content) ?? true) ? [{ path, text }] : [];
   });
 }
+
+/** An audit discovers the same tree to plan, to store and to preview. */
+const parsedFiles = memoizeWeakly((tree: SourceTree) =>
+  memoize((path: ProjectPath) => {
+    const language = languageOf(path);
+    return language && readBySyntax({ path, text: tree.read(path)?.text ?? "" }, language);
+  }),
+);
 
 function readBySyntax(source: Source, language: Language): Promise<TestFile> {
   return withSyntax(language, source, (root) => {

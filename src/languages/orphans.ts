@@ -13,7 +13,8 @@ export function orphanFinder(bindings: readonly Binding[]): OrphanFinder {
   }
 
   return (replaced) => {
-    const newWords = new Set(replaced.flatMap(({ text }) => wordsIn(text)));
+    const newCode = replaced.map(({ text }) => text).join(" ");
+    const newWords = new Set(wordsIn(newCode).concat(newCode.match(/[\w$]+/g) ?? []));
     const removed: Span[] = [...replaced];
     const lostReads = new Map<Binding, Set<number>>();
     const retired = new Map<Holder, number>();

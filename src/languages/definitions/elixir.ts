@@ -51,7 +51,8 @@ export const elixir: Language = {
       return isOwn ? [declared(name, node)] : [];
     },
   },
-  isUse: ({ type }) => /^(?:identifier|alias|atom)$/.test(type),
+  // A sigil may hold a template.
+  isUse: ({ type, parent }) => /^(?:identifier|alias|atom)$/.test(type) || parent?.type === "sigil",
 };
 
 function argumentsOf(call: Node): Node[] {

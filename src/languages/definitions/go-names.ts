@@ -53,7 +53,7 @@ function locals(node: Node, names: readonly Node[]): Declaration[] {
   const block = ancestor(node, SCOPES);
   if (!block) return [];
   const scope = { start: node.endIndex, end: block.endIndex };
-  const statement = ancestor(node, ["var_declaration"]) ?? node;
+  const statement = (node.type === "var_spec" && ancestor(node, ["var_declaration"])) || node;
   const loopBody = node.type === "range_clause" ? field(block, "body") : undefined;
   const isVariable = statement.parent?.id === block.id && block.type === "statement_list";
   const at = loopBody ? loopBody.startIndex + 1 : statement.endIndex;

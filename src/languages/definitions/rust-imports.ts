@@ -27,6 +27,9 @@ const STANDARD_TRAITS: Record<string, string> = {
   "convert TryInto": "try_into",
 };
 
+/** Any other attribute may be a macro that declares names. */
+const PLAIN_ATTRIBUTE =
+  /^#\[(?:cfg\(|inline|must_use|allow|doc|test\]|repr|derive\((?:(?:Debug|Clone|Copy|Default|Hash|(?:Partial)?(?:Eq|Ord)),? ?)+\))/;
 const CRATE_FILES = ["lib.rs", "main.rs", "Cargo.toml", ".cargo/config.toml"];
 const DENIAL =
   /(?:(?:deny|forbid)\([^)]*\b|-D\W*)(?:warnings|unused|unused_imports)\b|^(?:warnings|unused|unused_imports) *=.*"(?:deny|forbid)"/m;
@@ -76,7 +79,7 @@ function wordsUsing(leaf: Node, statement: Node): string[] {
   // An unused import is a warning, but a missing trait is an error, so a possible trait stays.
   const code = statement.parent?.text ?? "";
   const asTrait = new RegExp(
-    `\\b(?:impl|dyn|as|[A-Z]\\d?:|where .*:|derive\\(.*)(?:<.*?>)? ?${name}\\b|\\+ ${name}\\b(?!::|\\()`,
+    `\\b(?:impl|dyn|as|[A-Z](?:\\d?|[a-z]\\w*):|where .*:|derive\\(.*)(?:<.*?>)? ?${name}\\b|\\+ ${name}\\b(?!::|\\()`,
   );
   if (asTrait.test(code.replace(statement.text, ""))) return [];
   const called = code.match(
@@ -90,7 +93,8 @@ function outerWords(statement: Node): string[] {
   const module = statement.parent?.parent;
   const items = childrenOf(module?.parent).filter((item) => item.id !== module?.id);
   const isOpaque = (item: Node) =>
-    /macro_invocation|expression_statement/.test(item.type) ||
+    /macro_invocation|expression_statement|foreign_mod_item/.test(item.type) ||
+    (item.type === "attribute_item" && !PLAIN_ATTRIBUTE.test(item.text)) ||
     (item.type === "use_declaration" && /\*|\b\p{Lu}/u.test(item.text));
   if (items.some(isOpaque)) return [];
   const names = items.flatMap((item) =>

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { loadCases } from "../support/cases.js";
 import { createRepo } from "../support/repo.js";
 
+import { auditOf } from "./support.js";
+
 const functionOf = (node) => node.split("[")[0];
 
 /** Each item's outcome, by node id. */
@@ -12,10 +14,19 @@ async function outcomesIn(repo) {
   return { code, byNode: new Map(Array.from(lines, ([, node, outcome]) => [node, outcome])) };
 }
 
-test.concurrent.for(loadCases("audit"))(
-  "$name: finds the waste and harms nothing",
-  async (sample, t) => {
-    const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
+const GOALS = ["remove", "remove-one-of", "merge", "flag"];
+const hasGoals = ({ header }) => GOALS.flatMap(header).length > 0;
+const CASES = loadCases("audit");
+
+// Without measurements nothing can veto a rule, so this asks more than a full audit would.
+test.for(CASES.filter((sample) => !hasGoals(sample)))("$name: the rules delete nothing", async ({ files }) => {
+  const { findings } = await auditOf(files);
+
+  expect(findings.filter(({ action }) => action === "delete")).toEqual([]);
+});
+
+test.concurrent.for(CASES.filter(hasGoals))("$name: finds the waste and harms nothing", async (sample, t) => {
+const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
     const repo = createRepo(t, sample.files);
 
     const audit = await repo.cli("audit", "--no-model", "--evidence-seconds=0");

@@ -112,7 +112,8 @@ test.for(
       "import unittest\nclass Fees(unittest.TestCase):\n    def assertLight(self, g):\n        assert fee(g) == 3\n    def test_it(self):\n        self.assertLight(9)\n",
     "may switch off a test of another package":
       "import kit\nclass TestKit(kit.ContractTestCase):\n    def test_it(self):\n        pass\n",
-    "holds a doctest": it('""">>> fee(9)\n3\n"""'),
+    "uses a codec that the project may register": it('assert "a".encode("house") == b"a"'),
+"holds a doctest": it('""">>> fee(9)\n3\n"""'),
     "checks the interpreter": `import sys\n${it("assert sys.version_info >= (3, 10)")}`,
     "fails on purpose": it('assert False, "write me"'),
   }),

@@ -33,7 +33,8 @@ const FLAWED = {
     attempt("fee(0)\n    assert False", "", "pass"),
     attempt("fee(0)", " ValueError", "pass"),
     attempt("fee(0)", " ValueError as e", 'assert "positive" in str(e)'),
-    "with contextlib.suppress(AssertionError):\n    assert fee(9) == 3",
+    "with pytest.raises(Exception):\n    assert fee(9) == 4",
+"with contextlib.suppress(AssertionError):\n    assert fee(9) == 3",
   ],
   "uncalled-mock-assertion": [
     "slug(m)\nm.lower.assert_called_once",
@@ -158,6 +159,10 @@ test("a run shows the asserts that never ran, and passes over those that rightly
       def test_other_machine():
           if sys.platform == "plan9":
               assert slug("C") == "c"
+
+      def test_has_no_finalizer():
+          if hasattr(Cart, "__del__"):
+              assert Cart.__del__ is object.__del__
 
       def test_tripwire():
           for item in Cart().items:

@@ -12,31 +12,33 @@ import {
 import {
   checksOf,
   checksThroughHelper,
+  conditionOf,
   expectedErrorAround,
   isTripwire,
   lineOf,
   quote,
 } from "../facts/assertions.ts";
-import { usesOf } from "../facts/uses.ts";
+import { sourceOf, usesOf } from "../facts/uses.ts";
 import { repairRule } from "../rule.ts";
 import type { PythonTest } from "../suite.ts";
 
 const ABOUT_THE_MACHINE =
   /\b(sys|os|platform|shutil)\.|environ|version|^[A-Z_]+$|\b(IS|HAS|ON)_[A-Z]|\bWIN|\bPY\d|(is|on)_(win|mac|linux|posix|root)/;
+const ABOUT_ABSENCE = /_(no|never|without|absent|removed)(_|$)/;
+const AFTER_THE_ERROR = "the call before it raises, which ends the block. Move it below the block";
+
+type Ran = (node: Syntax) => boolean;
 
 /** An assert that the test never reaches, by the look of its code or by its run. */
 export const neverRuns = repairRule("assert-never-runs", (test, audit) => {
-  const checks = checksOf(test).filter((check) => !isTripwire(check));
   const run = audit.measured(test);
-  const lines = run?.outcome === "passed" ? new Set(run.lines[test.module.path]) : undefined;
+  const lines = new Set(run?.outcome === "passed" ? run.lines[test.module.path] : []);
+  const ran: Ran = (node) => lines.has(lineOf(test, statementOf(node)));
   // With no line of its own seen, the test's body ran where it could not be observed.
-  const wasSeen = test.steps.some((step) => lines?.has(lineOf(test, step)));
-  const ran = (check: Syntax) => lines?.has(lineOf(test, statementOf(check))) === true;
+  const wasSeen = test.steps.some(ran);
 
-  for (const check of checks) {
-    const why =
-      whyUnreachable(check, test) ??
-      (wasSeen && !ran(check) ? whyItMatters(check, test, checks.some(ran)) : undefined);
+  for (const check of checksOf(test).filter((each) => !isTripwire(each))) {
+    const why = whyUnreachable(check, test) ?? (wasSeen && !ran(check) && whyItMatters(check, test, ran));
     if (why) return `${quote(test, check)} on line ${lineOf(test, check)} never runs: ${why}.`;
   }
   const uncalled = uncalledChecker(test);
@@ -67,9 +69,7 @@ function whyUnreachable(check: Syntax, test: PythonTest): string | undefined {
   const readsError = descendants(check).some(
     (node) => dottedName(node)?.[0] === caught && caught !== undefined,
   );
-  return readsError
-    ? "the call before it raises, which ends the block. Move it below the block"
-    : undefined;
+  return readsError ? AFTER_THE_ERROR : undefined;
 }
 
 /** Where the first statement that always leaves the block starts. */
@@ -80,29 +80,37 @@ const exitOf = memoizeWeakly(
 );
 
 /** Many asserts rightly do not run: those for other machines, other outcomes, or things that should not be there. */
-function whyItMatters(check: Syntax, test: PythonTest, othersRan: boolean): string | undefined {
+function whyItMatters(check: Syntax, test: PythonTest, ran: Ran): string | undefined {
   const around = ancestors(check, test.definition.node);
   const conditions = around.flatMap((node) => field(node, "condition") ?? []);
-  const earlyExits = test.steps
-    .filter(({ type, end }) => type === "if_statement" && end < check.start)
-    .flatMap((step) => field(step, "condition") ?? []);
-  const text = (node: Syntax) => test.module.text.slice(node.start, node.end);
-  if ([...conditions, ...earlyExits].some((condition) => ABOUT_THE_MACHINE.test(text(condition))))
-    return undefined;
-  if (around.some(({ type }) => type === "except_clause")) return undefined;
+  if (around.some(({ type }) => type === "except_clause") || dependsOnTheMachine(check, test)) return undefined;
 
   const expected = expectedErrorAround(check, test);
-  if (expected && !positionalArguments(expected).some(({ text }) => text === "AssertionError")) {
-    return "the call before it raises, which ends the block. Move it below the block";
+  if (expected && ran(expected)) {
+    const expectsFailure = positionalArguments(expected).some(({ text }) => text === "AssertionError");
+    return expectsFailure ? undefined : AFTER_THE_ERROR;
   }
-  const probesAttribute =
-    conditions.some((condition) => calledName(condition) === "hasattr") &&
-    !around.some((node) => field(node, "alternative"));
-  if (!probesAttribute && (othersRan || checksThroughHelper(test))) return undefined;
-  if (conditions.length > 0) return "the condition around it was never met";
-  return around.some(({ type }) => type === "for_statement")
-    ? "its loop had nothing to go over"
-    : "the test ended before it";
+  if (ABOUT_ABSENCE.test(test.definition.name)) return undefined;
+
+  const checksNothing = !checksOf(test).some(ran) && !checksThroughHelper(test);
+  const isPositive = !/^(not|not in|!=)$/.test(conditionOf(check)?.tokens.join() ?? "");
+  if (conditions.length > 0) {
+    const probesAttribute = conditions.some((each) => calledName(each) === "hasattr") && !around.some((node) => field(node, "alternative"));
+    return checksNothing || (probesAttribute && isPositive) ? "the condition around it was never met" : undefined;
+  }
+  const loop = around.findLast(({ type }) => type === "for_statement");
+  if (loop && ran(loop) && !field(loop, "body")?.children.some(ran)) {
+    return checksNothing || isPositive ? "its loop had nothing to go over" : undefined;
+  }
+  return checksNothing ? "the test never got that far" : undefined;
+}
+
+/** Whether an `if` around the check, or one before it that may leave early, asks about the machine. */
+function dependsOnTheMachine(check: Syntax, test: PythonTest): boolean {
+  const earlier = test.steps.filter(({ end }) => end < check.start);
+  return [...ancestors(check, test.definition.node), ...earlier]
+    .flatMap((node) => field(node, "condition") ?? [])
+    .some((node) => ABOUT_THE_MACHINE.test(sourceOf({ scope: test.scope, node })));
 }
 
 /** An undecorated inner function that holds all of the test's asserts, and is never mentioned. */

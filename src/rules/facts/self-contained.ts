@@ -1,12 +1,11 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
+import { stringValue } from "../../languages/python/codebase/literals.ts";
 import { hasUnseenNames } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
-  descendants,
-  keywordArgument,
-} from "../../languages/python/codebase/syntax.ts";
+  descendants, keywordArgument, positionalArguments, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
 import { holdsCheck } from "./assertions.ts";
 import { fixturesOf, parameterNames, requestsOf } from "./fixtures.ts";
@@ -19,6 +18,7 @@ const INERT_BUILTIN =
 const INERT_IMPORT =
   /^(pytest\.(raises|approx|fixture|param|mark\.\w+)|types\.SimpleNamespace|asyncio\.run|(unittest\.)?mock\.(\w*Mock|call|ANY|sentinel\.\w+|patch(\.object)?))$/;
 const INERT_MODULE = /^(pytest|unittest|unittest\.mock|mock|types|asyncio)$/;
+const OWN_CODEC = /^(utf|ascii|latin|iso|cp\d|strict|ignore|replace)/i;
 const INERT_FIXTURE = /^(tmp_path|tmpdir|capsys|capfd|caplog|monkeypatch|mocker)$/;
 const INERT_FIXTURE_USE = /^(mocker\.(\w*Mock|patch(\.object)?|call|ANY)|monkeypatch\.setattr)$/;
 
@@ -56,15 +56,19 @@ const isInert = memoizeWeakly((definition: Binding): boolean => {
   const patches = nodes.flatMap((node) => patchOf(node) ?? []);
   return (
     usesOf(definition).every((use) => isInertUse(use, definition, patches)) &&
-    nodes.every(
-      ({ type, imports = [] }) =>
-        type !== "global_statement" && imports.every(({ module }) => INERT_MODULE.test(module)),
-    ) &&
+    nodes.every(isInertNode) &&
     patches.every(
       (patch) => !keywordArgument(patch.call, "autospec") && isCalledInto(patch, definition),
     )
   );
 });
+
+function isInertNode(node: Syntax): boolean {
+  if (node.imports) return node.imports.every(({ module }) => INERT_MODULE.test(module));
+  // A codec is looked up by name, and the project may have registered it.
+  const codecs = /^(en|de)code$/.test(calledName(node)) ? positionalArguments(node) : [];
+  return node.type !== "global_statement" && codecs.every((name) => OWN_CODEC.test(stringValue(name) ?? ""));
+}
 
 function isInertUse(use: Use, user: Binding, patches: readonly Patch[]): boolean {
   const { target, parts, node } = use;

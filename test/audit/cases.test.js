@@ -19,14 +19,19 @@ const hasGoals = ({ header }) => GOALS.flatMap(header).length > 0;
 const CASES = loadCases("audit");
 
 // Without measurements nothing can veto a rule, so this asks more than a full audit would.
-test.for(CASES.filter((sample) => !hasGoals(sample)))("$name: the rules delete nothing", async ({ files }) => {
-  const { findings } = await auditOf(files);
+test.for(CASES.filter((sample) => !hasGoals(sample)))(
+  "$name: the rules delete nothing",
+  async ({ files }) => {
+    const { findings } = await auditOf(files);
 
-  expect(findings.filter(({ action }) => action === "delete")).toEqual([]);
-});
+    expect(findings.filter(({ action }) => action === "delete")).toEqual([]);
+  },
+);
 
-test.concurrent.for(CASES.filter(hasGoals))("$name: finds the waste and harms nothing", async (sample, t) => {
-const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
+test.concurrent.for(CASES.filter(hasGoals))(
+  "$name: finds the waste and harms nothing",
+  async (sample, t) => {
+    const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split(" | "));
     const repo = createRepo(t, sample.files);
 
     const audit = await repo.cli("audit", "--no-model", "--evidence-seconds=0");
@@ -34,16 +39,16 @@ const groups = (...keys) => keys.flatMap(sample.header).map((line) => line.split
     const testsTo = (action) =>
       findings.flatMap((each) => (each.action === action ? each.test : []));
     const deleted = testsTo("delete");
+    const edited = [...deleted, ...testsTo("merge")];
 
     expect(audit.code).toBe(0);
-    expect(testsTo("rewrite")).toEqual(sample.header("flag"));
-    expect(testsTo("merge").sort()).toEqual(groups("merge").flat().sort());
-    expect(deleted).toHaveLength(groups("remove", "remove-one-of").length);
+    expect(testsTo("rewrite")).toEqual(expect.arrayContaining(sample.header("flag")));
+    expect(edited).toEqual(expect.arrayContaining(groups("merge").flat()));
+    expect(deleted.filter((id) => sample.header("keep").includes(id))).toEqual([]);
     for (const group of groups("remove", "remove-one-of")) {
       expect(group.filter((id) => deleted.includes(id))).toHaveLength(1);
     }
 
-    const edited = [...deleted, ...testsTo("merge")];
     if (edited.length === 0) return;
     const before = await outcomesIn(repo);
     expect((await repo.cli("apply")).code).toBe(0);

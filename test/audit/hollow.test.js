@@ -113,7 +113,7 @@ test.for(
     "may switch off a test of another package":
       "import kit\nclass TestKit(kit.ContractTestCase):\n    def test_it(self):\n        pass\n",
     "uses a codec that the project may register": it('assert "a".encode("house") == b"a"'),
-"holds a doctest": it('""">>> fee(9)\n3\n"""'),
+    "holds a doctest": it('""">>> fee(9)\n3\n"""'),
     "checks the interpreter": `import sys\n${it("assert sys.version_info >= (3, 10)")}`,
     "fails on purpose": it('assert False, "write me"'),
   }),

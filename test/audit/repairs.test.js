@@ -34,7 +34,7 @@ const FLAWED = {
     attempt("fee(0)", " ValueError", "pass"),
     attempt("fee(0)", " ValueError as e", 'assert "positive" in str(e)'),
     "with pytest.raises(Exception):\n    assert fee(9) == 4",
-"with contextlib.suppress(AssertionError):\n    assert fee(9) == 3",
+    "with contextlib.suppress(AssertionError):\n    assert fee(9) == 3",
   ],
   "uncalled-mock-assertion": [
     "slug(m)\nm.lower.assert_called_once",

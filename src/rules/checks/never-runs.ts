@@ -38,7 +38,8 @@ export const neverRuns = repairRule("assert-never-runs", (test, audit) => {
   const wasSeen = test.steps.some(ran);
 
   for (const check of checksOf(test).filter((each) => !isTripwire(each))) {
-    const why = whyUnreachable(check, test) ?? (wasSeen && !ran(check) && whyItMatters(check, test, ran));
+    const why =
+      whyUnreachable(check, test) ?? (wasSeen && !ran(check) && whyItMatters(check, test, ran));
     if (why) return `${quote(test, check)} on line ${lineOf(test, check)} never runs: ${why}.`;
   }
   const uncalled = uncalledChecker(test);
@@ -83,11 +84,14 @@ const exitOf = memoizeWeakly(
 function whyItMatters(check: Syntax, test: PythonTest, ran: Ran): string | undefined {
   const around = ancestors(check, test.definition.node);
   const conditions = around.flatMap((node) => field(node, "condition") ?? []);
-  if (around.some(({ type }) => type === "except_clause") || dependsOnTheMachine(check, test)) return undefined;
+  if (around.some(({ type }) => type === "except_clause") || dependsOnTheMachine(check, test))
+    return undefined;
 
   const expected = expectedErrorAround(check, test);
   if (expected && ran(expected)) {
-    const expectsFailure = positionalArguments(expected).some(({ text }) => text === "AssertionError");
+    const expectsFailure = positionalArguments(expected).some(
+      ({ text }) => text === "AssertionError",
+    );
     return expectsFailure ? undefined : AFTER_THE_ERROR;
   }
   if (ABOUT_ABSENCE.test(test.definition.name)) return undefined;
@@ -95,8 +99,12 @@ function whyItMatters(check: Syntax, test: PythonTest, ran: Ran): string | undef
   const checksNothing = !checksOf(test).some(ran) && !checksThroughHelper(test);
   const isPositive = !/^(not|not in|!=)$/.test(conditionOf(check)?.tokens.join() ?? "");
   if (conditions.length > 0) {
-    const probesAttribute = conditions.some((each) => calledName(each) === "hasattr") && !around.some((node) => field(node, "alternative"));
-    return checksNothing || (probesAttribute && isPositive) ? "the condition around it was never met" : undefined;
+    const probesAttribute =
+      conditions.some((each) => calledName(each) === "hasattr") &&
+      !around.some((node) => field(node, "alternative"));
+    return checksNothing || (probesAttribute && isPositive)
+      ? "the condition around it was never met"
+      : undefined;
   }
   const loop = around.findLast(({ type }) => type === "for_statement");
   if (loop && ran(loop) && !field(loop, "body")?.children.some(ran)) {

@@ -3,7 +3,9 @@ import {
   calledName,
   descendants,
   field,
-  keywordArgument, opensScope, positionalArguments,
+  keywordArgument,
+  opensScope,
+  positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { bodyNodes, checksOf, isCheck, lineOf, managersOf, quote } from "../facts/assertions.ts";
@@ -23,17 +25,22 @@ export const swallowedFailure = repairRule("swallowed-failure", (test) => {
 });
 
 function flawOfWith(statement: Syntax, test: PythonTest): string | undefined {
-  const manager = managersOf(statement).find(
-    (call) => (calledName(call) === "suppress" ? positionalArguments(call).some(catchesAsserts) : expectsAnyError(call)),
+  const manager = managersOf(statement).find((call) =>
+    calledName(call) === "suppress"
+      ? positionalArguments(call).some(catchesAsserts)
+      : expectsAnyError(call),
   );
-  return manager && checksIn(field(statement, "body")).some(({ type }) => type !== "raise_statement")
+  return manager &&
+    checksIn(field(statement, "body")).some(({ type }) => type !== "raise_statement")
     ? `${quote(test, manager)} on line ${lineOf(test, manager)} hides every failed assert in its block.`
     : undefined;
 }
 
 function expectsAnyError(call: Syntax): boolean {
   const [error] = positionalArguments(call);
-  return calledName(call) === "raises" && error?.text === "Exception" && !keywordArgument(call, "match");
+  return (
+    calledName(call) === "raises" && error?.text === "Exception" && !keywordArgument(call, "match")
+  );
 }
 
 function flawOfTry(statement: Syntax, test: PythonTest): string | undefined {

@@ -5,7 +5,11 @@ import { hasUnseenNames } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
-  descendants, keywordArgument, positionalArguments, type Syntax } from "../../languages/python/codebase/syntax.ts";
+  descendants,
+  keywordArgument,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import type { PythonTest } from "../suite.ts";
 import { holdsCheck } from "./assertions.ts";
 import { fixturesOf, parameterNames, requestsOf } from "./fixtures.ts";
@@ -67,7 +71,10 @@ function isInertNode(node: Syntax): boolean {
   if (node.imports) return node.imports.every(({ module }) => INERT_MODULE.test(module));
   // A codec is looked up by name, and the project may have registered it.
   const codecs = /^(en|de)code$/.test(calledName(node)) ? positionalArguments(node) : [];
-  return node.type !== "global_statement" && codecs.every((name) => OWN_CODEC.test(stringValue(name) ?? ""));
+  return (
+    node.type !== "global_statement" &&
+    codecs.every((name) => OWN_CODEC.test(stringValue(name) ?? ""))
+  );
 }
 
 function isInertUse(use: Use, user: Binding, patches: readonly Patch[]): boolean {

@@ -87,8 +87,8 @@ describe.concurrent("the test job", () => {
 
   test("measures with the step's pytest arguments, once for a whole matrix", async (t) => {
     const slow = 'import os\n\n\ndef test_slow():\n    open(os.environ["TRACE"], "w").close()\n';
-    const hub = await startGitHub(t, { ...SHOP, "tests/test_slow.py": slow });
-    const inputs = { ...TEST, "pytest-args": "-k\nnot slow" };
+    const hub = await startGitHub(t, { ...SHOP, "tests/test_very slow.py": slow });
+    const inputs = { ...TEST, "pytest-args": "--ignore\ntests/test_very slow.py" };
     const env = { TRACE: join(hub.repo.scratch, "ran") };
     await hub.run(hub.event("workflow_dispatch"), inputs, { env });
     const event = hub.openPull(adding(SUBTOTAL_AGAIN)).event();

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { runTests } from "../../../commands/test.ts";
 import { saveAsNewest } from "../cache.ts";
 import { mapFile, openCheckout } from "../checkout.ts";
@@ -28,7 +29,8 @@ export async function run(step: Step): Promise<void> {
     report.selection.kind !== "none"
   ) {
     // Without a map of the whole suite, measuring would first run all that selection just spared.
-    const isMapped = report.selection.basis === "map" || report.selection.kind === "all";
+    const { basis, kind } = report.selection;
+    const isMapped = basis === "map" || (kind === "all" && existsSync(mapFile(project)));
     const measures = isMapped && report.run.verdict === "passed";
     await attempt("measure the touched tests", async () =>
       (await import("./measure.ts")).handOverFacts(step, checkout, measures),

@@ -100,7 +100,7 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
     model: judged?.model ?? null,
     files: auditedFiles(scope, judged, problems[0]),
     findings: settle(graded.slice(0, reconciled.length), commitments).sort(byPlace),
-    notices: noticesOf(suite, files).filter(({ path }) => scope.covers(path)),
+    notices: noticesOf(suite).filter(({ path }) => scope.covers(path)),
     usage: judged?.usage ?? sumUsage([]),
     problems: [...evidence.problems, ...problems],
     scope: restriction,

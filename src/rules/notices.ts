@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { matchesName, matchesPath } from "../config/pytest-config.ts";
 import type { Notice } from "../domain/audit-report.ts";
 import { groupBy } from "../domain/collections.ts";
-import type { TestFile } from "../domain/suite.ts";
+
 import { membersOf } from "../languages/python/codebase/classes.ts";
 import {
   looksLikeTestClass,
@@ -25,13 +25,18 @@ const SAMPLES =
   /(^|\/)(fixtures?|data|testdata|examples?|samples?|templates?|vendor(ed)?|third_party|node_modules|site-packages)\//;
 
 /** What is amiss with whole files. Notices carry no edit. */
-export function noticesOf(suite: Suite, files: readonly TestFile[]): Notice[] {
+export function noticesOf(suite: Suite): Notice[] {
+  const { files, codebase } = suite;
   const pythonFiles = files.filter(({ language }) => language === "python");
-  const modules = pythonFiles.flatMap(({ path }) => suite.codebase.module(path) ?? []);
+  const modules = pythonFiles.flatMap(({ path }) => codebase.module(path) ?? []);
   return [
-    ...pythonFiles.flatMap(({ path, uneditable }) =>
-      uneditable && suite.codebase.isTestCode(path)
-        ? { path, category: "unreadable", reason: `The rules passed over it: ${uneditable}.` }
+    ...files.flatMap(({ path, language, uneditable }) =>
+      uneditable && (language !== "python" || codebase.isTestCode(path))
+        ? {
+            path,
+            category: "unreadable",
+            reason: `It could not be read in full, and is never edited: ${uneditable}.`,
+          }
         : [],
     ),
     ...withoutTests(suite, modules),

@@ -18,6 +18,8 @@ export type Protection = {
   allows: "nothing" | "merge" | "proof";
 };
 
+export const REGRESSION = "it is a regression test for a bug that it cites";
+
 const KEEP_COMMENT =
   /tests-diet: *keep\b|\b(do not|don't|never) (delete|remove)( this test| me|[.:;!]| *$)/im;
 const BUG_CITATIONS = [
@@ -46,7 +48,7 @@ function firmReason(test: PythonTest, namedIn?: ProjectPath): string | undefined
     return "it may override another test, which would run in its place";
   if (test.case.collectedAs) return "other classes or modules inherit or import it";
   if (namedIn) return `${namedIn} refers to it by name`;
-  if (citesBug(test)) return "it is a regression test for a bug that it cites";
+  if (citesBug(test)) return REGRESSION;
   if (skipsConditionally(test)) return "it runs only on some machines or with some packages";
   if (marksNamed(test, "xfail").length > 0) return "it tracks a failure that is expected";
   return undefined;
@@ -79,11 +81,18 @@ export function citesBug({ definition, module }: PythonTest): boolean {
   const marks = decoratorMarks(definition).filter(
     ({ name }) => name !== "parametrize" && name !== "skip",
   );
-  const words = [module.path, ...marks.map(sourceOf), proseOf(definition)].join("\n");
+  return tellsOfBug([module.path, ...marks.map(sourceOf), proseOf(definition)].join("\n"));
+}
+
+export function tellsOfBug(words: string): boolean {
   return BUG_CITATIONS.some((citation) => citation.test(words));
+}
+
+export function saysKeep(words: string): boolean {
+  return KEEP_COMMENT.test(words);
 }
 
 /** By a comment or docstring on the test or its class, or by a comment that heads its file. */
 export function isMarkedToKeep({ definition, module }: PythonTest): boolean {
-  return KEEP_COMMENT.test(proseOf(definition)) || KEEP_COMMENT.test(headingOf(module));
+  return saysKeep(proseOf(definition)) || saysKeep(headingOf(module));
 }

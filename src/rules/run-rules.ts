@@ -6,7 +6,8 @@ import { memoize } from "../domain/memo.ts";
 import { RULES } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
 import { observe } from "./observations.ts";
-import { isMarkedToKeep, type Protection, protectionOf } from "./protections.ts";
+import { type Guards, guardsInOtherLanguages } from "./other-languages.ts";
+import { isMarkedToKeep, protectionOf } from "./protections.ts";
 import { altersChecks, type Commitments, editsTest } from "./reconcile.ts";
 import type { Audit, Proposal } from "./rule.ts";
 import type { PythonTest, Suite } from "./suite.ts";
@@ -22,12 +23,7 @@ export type RuleOptions = {
   neighbours?: readonly ProjectPath[];
 };
 
-export type RuleResult = {
-  findings: Finding[];
-  protections: Map<TestId, Protection>;
-  /** The targets that a comment keeps as they are. */
-  markedToKeep: Set<TestId>;
-};
+export type RuleResult = Guards & { findings: Finding[] };
 
 /** Runs no repository code. A test gets at most one finding, from the first rule that has one. */
 export function runRules(suite: Suite, options: RuleOptions): RuleResult {
@@ -35,7 +31,8 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   const mentions = findMentions(suite, options.neighbours ?? suite.codebase.tree.paths);
   const protection = memoize((test: PythonTest) => protectionOf(test, mentions.get(test)));
   const audited = suite.tests.filter(({ id }) => targets.has(id));
-  const markedToKeep = new Set(audited.filter(isMarkedToKeep).map(({ id }) => id));
+  const { protections, markedToKeep } = guardsInOtherLanguages(suite.files, targets);
+  for (const { id } of audited.filter(isMarkedToKeep)) markedToKeep.add(id);
   const open = new Set(
     audited.filter(
       ({ id, module }) => !module.problem && !markedToKeep.has(id) && !options.isKept(id),
@@ -70,7 +67,6 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     }
   }
 
-  const protections = new Map<TestId, Protection>();
   for (const test of audited) {
     const found = protection(test);
     if (found) protections.set(test.id, found);

@@ -32,6 +32,8 @@ export type PythonTest = {
 
 export type Suite = {
   codebase: Codebase;
+  /** In every language. */
+  files: readonly TestFile[];
   /** In the order of their files and lines. */
   tests: PythonTest[];
 };
@@ -58,7 +60,7 @@ export async function readSuite(
       return [{ id: written.id, case: written, definition, module, sites, ...body }];
     }),
   );
-  return { codebase, tests };
+  return { codebase, files, tests };
 }
 
 /** How a finding in `reader`'s file refers to another test. */

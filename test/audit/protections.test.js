@@ -110,3 +110,23 @@ test("whatever an agent says, plain apply deletes no test that is protected, kep
     "thorough",
   ]);
 });
+
+test("in other languages too, a keep comment or a cited bug stops plain apply", async (t) => {
+  const tests = { marked: "// tests-diet: keep", cited: "// Regression for #123.", plain: "" };
+  const source = Object.entries(tests).map(
+    ([name, comment]) => `${comment}\ntest("${name}", () => {\n  expect(f()).toBe(1);\n});\n`,
+  );
+  const repo = createRepo(t, {
+    "f.test.js": `import { f } from "./f.js";\n\n${source.join("\n")}`,
+  });
+  await useModel(
+    t,
+    repo,
+    judging(() => ({ action: "delete" })),
+  );
+
+  await repo.cli("audit");
+  await repo.cli("apply");
+
+  expect(repo.read("f.test.js").match(/(?<=test\(")\w+/g)).toEqual(["marked", "cited"]);
+});

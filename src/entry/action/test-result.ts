@@ -13,7 +13,7 @@ import type { Step } from "./step.ts";
 
 /** Shows the result everywhere, and fails the step exactly when the tests did not pass. */
 export async function showResult(step: Step, report: TestReport): Promise<void> {
-  const { run, shadow } = report;
+  const { run, shadow, selection } = report;
   if (run.verdict !== "passed") process.exitCode = 1;
   say(renderTestText(report));
   annotateFailures(step, report);
@@ -22,7 +22,7 @@ export async function showResult(step: Step, report: TestReport): Promise<void> 
   setOutput("verdict", run.verdict);
   setOutput("tests-run", run.results.length);
   setOutput("tests-failed", run.results.filter(({ outcome }) => outcome === "failed").length);
-  setOutput("seconds-saved", (shadow?.secondsSaved ?? secondsSaved(report)).toFixed(1));
+  setOutput("seconds-saved", (shadow?.secondsSaved ?? selection.leftOut?.seconds ?? 0).toFixed(1));
   if (shadow) setOutput("missed-failures", shadow.missed.length);
 
   const { junit, workspace } = step;
@@ -47,10 +47,4 @@ function annotateFailures({ scope }: Step, report: TestReport): void {
   if (shadow?.missed.length) {
     annotate("warning", `Selection would have missed ${counted(shadow.missed.length, "failure")}.`);
   }
-}
-
-function secondsSaved({ selection, shard, run }: TestReport): number {
-  if (selection.kind === "all" || shard) return 0;
-  const spent = run.results.reduce((sum, { seconds }) => sum + seconds, 0);
-  return Math.max(0, (selection.suite?.seconds ?? 0) - spent);
 }

@@ -7,9 +7,9 @@ export type Read = { path: ProjectPath; source?: ProjectPath; function?: string;
 /** A stretch of a pytest run to which what ran, and what was touched, is credited. */
 export type Unit = {
   /**
-   * `session` is the hooks and all else outside a unit; `statement` is at a module's top level;
+   * `session` is start-up and the hooks before the tests; `statement` is at a module's top level;
    * `fixture` is wider than a function; `retired` holds lines that are no other unit's: those
-   * of replaced units, and of finalizers that the garbage collector happened to run.
+   * of replaced units, and those run between or after the tests.
    */
   kind: "session" | "retired" | "collection" | "statement" | "fixture" | "test";
   /** A test's node id, a fixture's name, or the path of what is collected or holds the statement. */

@@ -46,7 +46,11 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const { world } = flow;
   const units = new Set<number>();
   for (const suspect of suspects) for (const unit of suspect.units) units.add(unit);
-  const wasRun = units.has(RETIRED) ? () => true : world.anyOf(units);
+  // Who ran a retired line is no longer known, so any caller may have.
+  const isOrphan = suspects.some(
+    (suspect) => suspect.units.size === 1 && suspect.units.has(RETIRED),
+  );
+  const wasRun = isOrphan ? () => true : world.anyOf(units);
   const isBarren = (path: ProjectPath) =>
     world.unitsBy("testsIn", path).length > 0 &&
     !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");
@@ -82,7 +86,9 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
       }
       if (climbed.has(definition)) continue;
       climbed.add(definition);
-      if (isMemoized(module, definition)) markCallers(flow, { module, node: definition }, cause);
+      const site = { module, node: definition };
+      if (isMemoized(module)(definition))
+        flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
       const owner = definitionsAround(definition)[0];
       const isSpecial = /^__\w+__$/.test(nameOf(definition));
       climb(nameOf(definition), cause);
@@ -140,7 +146,11 @@ function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
   );
 }
 
-function isMemoized(module: Module, definition: Syntax): boolean {
+const isMemoized = memoizeWeakly((module: Module) =>
+  memoizeWeakly((definition: Syntax) => hasMemoizer(module, definition)),
+);
+
+function hasMemoizer(module: Module, definition: Syntax): boolean {
   return decoratorsOf(definition).some((decorator) => {
     const callee = decorator.type === "call" ? decorator.children[0] : decorator;
     if (!callee) return false;

@@ -22,6 +22,7 @@ export class Flow {
   readonly loads = new Map<ProjectPath, Cause>();
   /** Waiting to be checked for a cache that they filled. */
   readonly suspects: Suspect[] = [];
+  readonly suspected = new Set<Site["node"]>();
   /** Costly questions, put off until the cheap edges have marked all that they can. */
   readonly postponed: (() => void)[] = [];
   /** How many tests are marked. */

@@ -82,7 +82,10 @@ export function markSite(flow: Flow, site: Site, cause: Cause): void {
 /** These units ran the code at this site, in a function. */
 export function markRan(flow: Flow, site: Site, units: ReadonlySet<number>, cause: Cause): void {
   if (units.size === 0) return;
-  flow.suspects.push({ ...site, units, cause });
+  if ([...units].some((unit) => !flow.units.has(unit)) || !flow.suspected.has(site.node)) {
+    flow.suspected.add(site.node);
+    flow.suspects.push({ ...site, units, cause });
+  }
   // A finalizer runs whenever it may, but always on behalf of whoever made the object.
   const [definition, owner] = definitionsAround(site.node);
   if (definition && owner && nameOf(definition) === "__del__") {

@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import { RETIRED } from "../../domain/test-map.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markUnits } from "./marks.ts";
 import { isUnder } from "./world.ts";
@@ -17,6 +18,9 @@ export function addWitnesses(
   const suite = new Set(suiteFiles);
   const folders = new Map<ProjectPath, Cause>();
   const seen = new Set<ProjectPath>();
+  // A hook that runs after the tests can fail any run, so it takes only one.
+  const afterTests = flow.units.get(RETIRED);
+  if (afterTests) folders.set(".", afterTests);
 
   const witness = (path: ProjectPath, cause: Cause): void => {
     if (seen.has(path)) return;

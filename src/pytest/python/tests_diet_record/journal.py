@@ -47,8 +47,6 @@ class Journal:
         self._stack = [self.session]
         self._lines: list[str] = []
         self._files: dict[str, int] = {}
-        self._interrupted: list[int] | None = None
-        self._finalized: set[int] = set()
         self._numbers = iter(range(1 << 62))
 
     @property
@@ -75,16 +73,11 @@ class Journal:
         # Threads may finish their imports in any order.
         self._stack.remove(unit)
 
-    def on_garbage_collection(self, phase: str, _details: object) -> None:
-        """Outside a test, the finalizers that it runs are no part of what it interrupts."""
-        if phase == "start" and self.current.kind != "test":
-            self._interrupted = list(self.hits)
-        elif phase == "stop" and self._interrupted is not None:
-            for place in self.hits.keys() - self._interrupted:
-                del self.hits[place]
-                self._finalized.add(place)
-                self.rearm()
-            self._interrupted = None
+    def begin_tests(self) -> None:
+        """From here on, what runs outside a test cannot have prepared it."""
+        if self._stack[0] is self.session:
+            self._settle()
+            self._stack[0] = Unit("retired", "")
 
     def number(self, unit: Unit) -> int:
         if unit.number < 0:
@@ -103,7 +96,6 @@ class Journal:
 
     def finish(self) -> None:
         self._settle()
-        self.write("ran", self.number(Unit("retired", "")), list(self._finalized))
         self.write("end")
         self._flush()
 

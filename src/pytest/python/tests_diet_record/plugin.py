@@ -47,6 +47,7 @@ class Units:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        self._journal.begin_tests()
         unit = self._journal.enter(Unit("test", item_id(self._recorder.project_root, item)))
         try:
             self._journal.number(unit)

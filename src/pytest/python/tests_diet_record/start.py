@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import gc
 import os
 import sys
 
@@ -39,7 +38,6 @@ class Recorder:
             self.prober = Prober(self.journal, self.places, modules, bytecode_cache)
             self.prober.install()
         self._accesses.install()
-        gc.callbacks.append(self.journal.on_garbage_collection)
         atexit.register(self.finish)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.journal.abandon)
@@ -50,9 +48,6 @@ class Recorder:
         self._finished = True
         self.children.settle()
         self._accesses.stop()
-        gc.callbacks[:] = [
-            each for each in gc.callbacks if each != self.journal.on_garbage_collection
-        ]
         outside = []
         for name, module in list(sys.modules.items()):
             filename = filename_of(module)

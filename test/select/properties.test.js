@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { groupLines, unitsOf } from "../../src/domain/line-groups.ts";
+import { decodeMap, encodeMap } from "../../src/select/map/store.ts";
+import { createRepo } from "../support/repo.js";
+import { edited, program, render } from "./programs.js";
+import { outcomesOf } from "./support.js";
+
+const SEED = Number(process.env.SEED ?? 7);
+const CONFTEST = `import os, pytest
+@pytest.fixture
+def log(request):
+    with open(os.environ["VALUES"], "a") as values:
+        yield lambda value: print(request.node.nodeid, value, file=values)
+`;
+
+test("over a series of random edits, every test that would see another value runs", async (t) => {
+  const packages = fc
+    .sample(program, { seed: SEED, numRuns: 30 })
+    .map((each, index) => render(`p${index}`, each));
+  const picks = fc.sample(fc.array(fc.nat(), { minLength: 3, maxLength: 3 }), {
+    seed: SEED,
+    numRuns: 30,
+  });
+  const filesAfter = (round) =>
+    Object.assign(
+      {},
+      ...packages.map((files, index) => edited(files, picks[index].slice(0, round))),
+    );
+  const repo = createRepo(t, { "conftest.py": CONFTEST, ...filesAfter(0) });
+  const valuesOf = async (name, run) => {
+    repo.env.VALUES = join(repo.scratch, name);
+    await run();
+    return new Set(readFileSync(repo.env.VALUES, "utf8").trim().split(/\r?\n/));
+  };
+  let before = await valuesOf("recorded", () => repo.cli("record"));
+
+  for (const round of [1, 2, 3]) {
+    repo.write(filesAfter(round));
+    const now = await valuesOf(`full ${round}`, () => repo.pytest());
+    const differing = [...now]
+      .filter((line) => !before.has(line))
+      .map((line) => line.split(" ")[0]);
+    const { ran } = await outcomesOf(repo, "test");
+
+    expect(differing.length).toBeGreaterThan(20);
+    expect(differing.filter((id) => !ran.includes(id))).toEqual([]);
+    expect(ran.length).toBeLessThan(now.size / 2);
+    before = now;
+  }
+});
+
+test("grouping lines loses no unit and invents none", () => {
+  const table = fc.array(fc.array(fc.nat(40), { minLength: 1 }));
+  const roundTrip = fc.property(table, (unitsByLine) => {
+    const groups = groupLines(unitsByLine.entries());
+    const restored = unitsByLine.map((_, line) =>
+      unitsOf(groups.find(([lines]) => lines.includes(line))),
+    );
+    expect(restored).toEqual(unitsByLine.map((units) => [...new Set(units)].sort((a, b) => a - b)));
+  });
+  fc.assert(roundTrip, { seed: SEED });
+});
+
+test("a damaged map is refused, and one that was edited by hand never crashes its reader", async (t) => {
+  const repo = createRepo(t, { "test_a.py": "def test_a():\n    assert 'é'\n" });
+  await repo.cli("record");
+  const stored = readFileSync(join(repo.root, ".tests-diet/map.bin"));
+  const content = gunzipSync(stored);
+  const overwrite = (bytes, at, value) =>
+    Buffer.from(bytes).fill(value, at % bytes.length, (at % bytes.length) + 1);
+
+  const damage = fc.property(fc.nat(), fc.nat(255), (at, value) => {
+    expect(decodeMap(stored.subarray(0, at % stored.length))).toBeUndefined();
+    const flipped = decodeMap(overwrite(stored, at, value));
+    if (flipped) expect(gunzipSync(encodeMap(flipped))).toEqual(content);
+    expect(() => decodeMap(gzipSync(overwrite(content, at, value)))).not.toThrow();
+  });
+  fc.assert(damage, { seed: SEED, numRuns: 300 });
+});

@@ -1,10 +1,11 @@
 // Checks that `audit --no-model` and `apply` lose no line of coverage, and no kill among the
 // mutants that neither of them tried. Exits with 1 if they do.
-// Usage: node bench/audit-safety.js REPOSITORY [--source src] [--mutants 300]
+// Usage: node bench/audit-safety.js REPOSITORY [--source src] [--mutants 300] [--evidence-seconds 20]
 //
 // It works on copies, so REPOSITORY must hold a .venv that imports the code beside it, with
 // pytest-cov: lines are counted by coverage.py, not by our own recorder. The mutants are a fixed
-// random sample from the lines that the removed and merged tests ran.
+// random sample from the lines that the removed and merged tests ran. On a small project the audit
+// tries them all: `--evidence-seconds 0` then leaves every one for this check.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -18,6 +19,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     source: { type: "string", default: "src" },
     mutants: { type: "string", default: "300" },
+    "evidence-seconds": { type: "string", default: "20" },
   },
 });
 if (positionals.length !== 1) throw new Error("See the usage in this file.");
@@ -26,7 +28,8 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
 
 async function cli(root, ...args) {
-  const { code, stderr } = await run(process.execPath, [join(DIST, "cli.js"), ...args], {
+  const budget = `--evidence-seconds=${options["evidence-seconds"]}`;
+  const { code, stderr } = await run(process.execPath, [join(DIST, "cli.js"), ...args, budget], {
     cwd: root,
   });
   if (code !== 0) throw new Error(`${args[0]} exited with ${code}: ${stderr}`);

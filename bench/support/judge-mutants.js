@@ -29,7 +29,7 @@ export async function judgeMutants(project, suite, mutants, runnersOf) {
     const referee = diet.createReferee(server, ledger, secondsOf);
     const unlimited = { audited: new Set(), secondsPerSearch: Infinity };
     const finder = diet.createWitnessFinder({ referee, ledger, secondsOf, ...unlimited });
-    const collected = new Set((await server()).collected);
+    const { collected } = await server();
     const runnable = ([test, rows]) => [test, rows.filter((row) => collected.has(row))];
     const search = (mutant) => finder.search(mutant, new Map(runnersOf(mutant).map(runnable)));
     await pMap(mutants, search, { concurrency: diet.LANES });

@@ -1,7 +1,6 @@
 import type { Project } from "../config/project.ts";
 import { isSuiteFile, readPytestConfig } from "../config/pytest-config.ts";
-import { type NodeId, pathOf } from "../domain/ids.ts";
-import { memoizeWeakly } from "../domain/memo.ts";
+import { pathOf } from "../domain/ids.ts";
 import { type Goal, runCampaign } from "../evidence/campaign.ts";
 import { contentKeys } from "../evidence/content-keys.ts";
 import { filesToCollect } from "../evidence/files-to-collect.ts";
@@ -12,7 +11,6 @@ import type { Knowledge } from "../evidence/summarise.ts";
 import { loadLedger, saveLedger } from "../evidence/trials/cache.ts";
 import { emptyLedger } from "../evidence/trials/ledger.ts";
 import { createReferee } from "../evidence/trials/referee.ts";
-import type { Server } from "../evidence/trials/server.ts";
 import { loadParser } from "../languages/parser.ts";
 import { pytestForPeople } from "../pytest/command.ts";
 import { statePath } from "../system/storage.ts";
@@ -49,18 +47,13 @@ export async function learn(
     goal.findsWitnesses
       ? filesToCollect(suite, goal.tests, goal.seconds)
       : [...new Set(goal.tests.filter((test) => suite.tests.has(test)).map(pathOf))];
-  const collectedBy = memoizeWeakly(({ collected }: Server) => {
-    const rows = new Set(collected);
-    return (row: NodeId) => rows.has(row);
-  });
   try {
     const problem = await withTrials(
       project,
       { files, seconds: goal.seconds, signal },
       (server) => {
         const referee = createReferee(server, ledger, suite.secondsOf);
-        const canRun = async () => collectedBy(await server());
-        return runCampaign({ suite, planner, ledger, referee, lanes: LANES, canRun }, goal);
+        return runCampaign({ suite, planner, ledger, referee, lanes: LANES, server }, goal);
       },
     );
     return { suite, sources, planner, ledger, problem };

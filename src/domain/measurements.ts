@@ -17,7 +17,7 @@ const measuredTestSchema = z.object({
   /** "failed" if any row failed, "skipped" if all were. */
   outcome: z.enum(["passed", "failed", "skipped"]),
   seconds: z.number(),
-  /** It, or a row, was skipped, started a process or read a project file: it checks more than was seen. */
+  /** It checks more than was seen: a row or an assert did not run, or it reached outside Python. */
   partlySeen: z.boolean(),
   /** The first line of each statement that it runs, by path. Test files are included. */
   lines: z.record(z.string(), z.array(z.number().int())),

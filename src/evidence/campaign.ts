@@ -1,10 +1,11 @@
 import pMap from "p-map";
-import type { NodeId, TestId } from "../domain/ids.ts";
+import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
 import type { Mutant } from "./mutants/mutant.ts";
 import { type Planner, REQUIRED_MUTANTS } from "./plan.ts";
 import type { Suite } from "./suite.ts";
 import { conductOf, isReliable, type Ledger, testsWith } from "./trials/ledger.ts";
 import type { Referee } from "./trials/referee.ts";
+import type { Server } from "./trials/server.ts";
 import { createWitnessFinder } from "./witnesses.ts";
 
 /** Every test gets this many mutants before any gets its full sample, if the time allows. */
@@ -25,8 +26,8 @@ export type Bench = {
   referee: Referee;
   /** Trials at once. */
   lanes: number;
-  /** Whether pytest collected this row. Asking starts pytest. */
-  canRun(): Promise<(row: NodeId) => boolean>;
+  /** Asking starts pytest. */
+  server(): Promise<Server>;
 };
 
 export type Goal = {
@@ -56,14 +57,24 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
   );
   const searches = new Map<Mutant, Promise<void>>();
 
+  async function canRun(rows: readonly NodeId[]): Promise<boolean> {
+    const { collected } = await bench.server();
+    return rows.every((row) => collected.has(row));
+  }
+
   async function prepare(test: TestId): Promise<void> {
     const conduct = conductOf(ledger, test);
     if (conduct.alone?.whole || conduct.unreliable) return;
     const rows = suite.passingRows(test);
     if (secondsOf(test) > goal.seconds / 4) {
       conduct.unreliable = { why: "it is too slow for the time budget", lasting: false };
-    } else if (rows.every(await bench.canRun())) {
+    } else if (await canRun(rows)) {
       await referee.baseline(rows);
+    } else if ((await bench.server()).files.has(pathOf(test))) {
+      conduct.unreliable = {
+        why: "some of its rows are deselected or change their ids",
+        lasting: false,
+      };
     }
   }
 
@@ -72,7 +83,7 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
     if ((known !== undefined && known !== "passed") || !isReliable(ledger, test)) return;
     const all = suite.passingRows(test);
     const rows = all.length <= MOST_ROWS ? all : (planner.runnersOf(mutant).get(test) ?? all);
-    if (rows.length > 0 && rows.every(await bench.canRun())) await referee.tryAlone(mutant, rows);
+    if (rows.length > 0 && (await canRun(rows))) await referee.tryAlone(mutant, rows);
   }
 
   async function findWitness(mutant: Mutant, near: TestId): Promise<void> {
@@ -80,8 +91,8 @@ export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
     const tried = ledger.verdicts.get(mutant.id);
     const runners = [...planner.runnersOf(mutant)];
     if (runners.every(([test]) => tried?.has(test))) return;
-    const canRun = await bench.canRun();
-    const runnable = runners.filter(([, rows]) => rows.every(canRun));
+    const { collected } = await bench.server();
+    const runnable = runners.filter(([, rows]) => rows.every((row) => collected.has(row)));
     await witnesses.search(mutant, new Map(runnable), near);
   }
 

@@ -117,7 +117,7 @@ export function createDeletionJudge(
 
 function doubtAbout({ tests, mutants, killed }: Facts): string | undefined {
   if (tests.some(({ partlySeen }) => partlySeen)) {
-    return "it reads a project file, starts a process or skips a row, and mutants do not reach that";
+    return "it reads a project file, starts a process, or has a row or a check that does not run here";
   }
   const missing = tests.reduce((sum, { sample }) => sum + (sample?.missing ?? 0), 0);
   if (missing > 0) return `the time ran out with ${missing} of its most telling mutants untried`;

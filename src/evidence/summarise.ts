@@ -75,7 +75,8 @@ export function summarise(
       partlySeen:
         outcomes.has("skipped") ||
         rows.some(({ reachesOutside }) => reachesOutside) ||
-        (sample !== undefined && [...lines.keys()].some(isOpaque)),
+        (sample !== undefined &&
+          ([...lines.keys()].some(isOpaque) || hasUnrunCheck(sources, lines, id))),
       lines: Object.fromEntries([...lines].map(([path, numbers]) => [path, [...numbers]])),
       unreliable: ledger.conduct.get(id)?.unreliable?.why,
       sample,
@@ -98,6 +99,13 @@ export function summarise(
   const tests = [...listed].map(describeTest);
   const paths = new Set(tests.flatMap(({ lines }) => Object.keys(lines)));
   return { version: 1, tests, mutants, testCode: [...paths].filter(sources.isTestCode) };
+}
+
+/** A check on a branch for another platform or version protects something that no trial here sees. */
+function hasUnrunCheck(sources: Sources, lines: Lines, test: TestId): boolean {
+  const own = new Set(lines.get(pathOf(test)));
+  const file = sources.file(pathOf(test));
+  return [...own].some((line) => file?.checksAround(line).some((check) => !own.has(check)));
 }
 
 /** For each of these statements, all the tests that run it. */

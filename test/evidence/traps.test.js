@@ -7,6 +7,7 @@ import { createRepo } from "../support/repo.js";
 const PROJECT = {
   "tests-diet.config.json": '{"evidenceSeconds": 120}',
   ".gitignore": "__pycache__\n.pytest_cache\n",
+  "pytest.ini": "[pytest]\nmarkers = slow\naddopts = -m 'not slow'\n",
   "precious.txt": "irreplaceable\n",
   "late.py": "def triple(n):\n    return n * 3\n",
   "shop.py": `import functools
@@ -123,6 +124,17 @@ def test_drop_redundant():
     assert countdown(2) == 0
 
 
+def test_drop_other_platform():
+    assert double(16) == 32
+    if os.name == "java":
+        assert double(-1) == -2
+
+
+@pytest.mark.parametrize("n", [17, pytest.param(-17, marks=pytest.mark.slow)])
+def test_drop_deselected_row(n):
+    assert double(n) == n + n
+
+
 def test_drop_dry_run():
     assert purge("precious.txt", dry_run=True).endswith(".txt")
 
@@ -207,6 +219,16 @@ test.for(["flaky_witness", "dependent_witness"])("a %s vouches for nothing", (na
 
   expect(grade).toBe("judged");
   expect(evidence.summary).toMatch(/^No test that stays as it is was seen to catch .*n \/\/ [23]/);
+});
+
+test.for([
+  ["other_platform", "a check that does not run here"],
+  ["deselected_row", "some of its rows are deselected"],
+])("a test that runs only in part is not measured: %s", ([name, why]) => {
+  expect(findings[`test_drop_${name}`]).toMatchObject({
+    grade: "judged",
+    evidence: { summary: expect.stringContaining(why) },
+  });
 });
 
 test("a mutant that would delete the user's file is stopped, and nothing in the tree changes", () => {

@@ -30,6 +30,8 @@ export type MutableFile = {
   namesAt(statement: number): readonly string[];
   /** The mutants of the module's or a class's constants of this name. */
   constant(name: string): readonly Mutant[];
+  /** The statements that assert something, in the outermost function around this one. */
+  checksAround(statement: number): readonly number[];
 };
 
 type Site = { statement: Syntax; unit: Syntax };
@@ -45,6 +47,7 @@ export function readMutableFile(
   const file: MutatedFile = { ...source, path, lineAt: lineFinder(source.text) };
   const { sites, assignments } = findSites(root);
   const byLine = groupBy(sites, ({ statement }) => file.lineAt(statement.start));
+  const byUnit = groupBy(sites, ({ unit }) => unit);
   const byName = groupBy(assignments, (node) => field(expressionOf(node), "left")?.text);
 
   const firstLines = new Map<number, number>();
@@ -76,6 +79,12 @@ export function readMutableFile(
         .flatMap(ownParts)
         .flatMap(({ type, text }) => (type === "identifier" ? [text] : [])),
     ),
+    checksAround(line) {
+      const beside = (byLine.get(line) ?? []).flatMap(({ unit }) => byUnit.get(unit) ?? []);
+      return beside.flatMap(({ statement }) =>
+        isCheck(statement) ? file.lineAt(statement.start) : [],
+      );
+    },
     constant: memoize((name) =>
       (byName.get(name) ?? []).flatMap((unit) => {
         const assignment = expressionOf(unit);
@@ -114,6 +123,14 @@ function parametersOpenedBy(statement: Syntax, unit: Syntax): readonly Syntax[] 
     (node) => !isDocstring(node) && !/^(global|nonlocal)_statement$/.test(node.type),
   );
   return statement === first ? (field(definition, "parameters")?.children ?? []) : [];
+}
+
+function isCheck(statement: Syntax): boolean {
+  if (statement.type !== "assert_statement") {
+    return ownParts(statement).some((part) => /^(assert|raises$|warns$)/.test(calledName(part)));
+  }
+  // `assert False` is written never to run.
+  return statement.children[0]?.type !== "false";
 }
 
 function isPure(value: Syntax): boolean {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { messageOf } from "../../domain/errors.ts";
-import { type NodeId, type ProjectPath, pathOf } from "../../domain/ids.ts";
+import { type NodeId, type ProjectPath, pathOf, testOf } from "../../domain/ids.ts";
 import { keepOutputEnd, type ProcessTree } from "../../system/process.ts";
 import type { Patch } from "../mutants/mutant.ts";
 
@@ -32,12 +32,15 @@ export type Result = {
 export class TrialsEnded extends Error {}
 
 export type Server = {
-  collected: readonly NodeId[];
+  /** Without the tests that have a deselected row, since no trial can speak for those. */
+  collected: ReadonlySet<NodeId>;
+  files: ReadonlySet<ProjectPath>;
   /** Results stop with the first test that does not pass. One that hung or crashed has none. */
   run(trial: Trial): Promise<Result[]>;
 };
 
-type Reply = { tests: NodeId[]; forks: boolean } | { id: number; results: Result[] };
+type Hello = { tests: NodeId[]; deselected: NodeId[]; forks: boolean };
+type Reply = Hello | { id: number; results: Result[] };
 type Connection = Server & { forks: boolean };
 
 /** Every process that it starts is stopped when `signal` aborts; `stopped` then waits for that. */
@@ -73,10 +76,12 @@ export function createLauncher(launch: Launch, signal: AbortSignal) {
       return signal.aborted ? outOfTime() : new TrialsEnded(`pytest stopped (${cause})`);
     };
 
-    const [hello] = await Promise.race([once(lines, "hello"), ended.then(() => [])]);
+    const [hello]: Hello[] = await Promise.race([once(lines, "hello"), ended.then(() => [])]);
     if (!hello) throw await failure();
+    const partial = new Set(hello.deselected.map(testOf));
     return {
-      collected: hello.tests,
+      collected: new Set(hello.tests.filter((row) => !partial.has(testOf(row)))),
+      files: new Set(files),
       forks: hello.forks,
       async run(trial) {
         if (!running.has(tree)) throw await failure();
@@ -98,7 +103,7 @@ export function createLauncher(launch: Launch, signal: AbortSignal) {
     // Where there is no fork, a process serves one trial and ends.
     const unused = [first];
     return {
-      collected: first.collected,
+      ...first,
       async run(trial) {
         const needed = new Set(trial.tests.map(([node]) => pathOf(node)));
         return (unused.pop() ?? (await connect([...needed]))).run(trial);

@@ -1,7 +1,7 @@
 """A pytest plugin that collects once, then runs the trials that tests-diet sends it."""
 
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from .trial import Laboratory
 
 # Taken at import, before any code of the project can print or read.
 _channel = Channel()
+_deselected: list[pytest.Item] = []
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -45,9 +46,14 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
     yield
 
 
+def pytest_deselected(items: Sequence[pytest.Item]) -> None:
+    _deselected.extend(items)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> None:
     with suppress(KeyboardInterrupt):
-        serve(_channel, Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"])))
+        laboratory = Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"]))
+        serve(_channel, laboratory, [laboratory.id_of(item) for item in _deselected])
     # At the end of a session, the project's plugins would act on a run that never took place.
     os._exit(0)

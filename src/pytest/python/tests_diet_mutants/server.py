@@ -13,9 +13,9 @@ from .channel import Channel
 from .trial import Laboratory, Trial
 
 
-def serve(channel: Channel, laboratory: Laboratory) -> None:
+def serve(channel: Channel, laboratory: Laboratory, deselected: list[str]) -> None:
     forks = hasattr(os, "fork")
-    channel.send({"tests": list(laboratory.items), "forks": forks})
+    channel.send({"tests": list(laboratory.items), "deselected": deselected, "forks": forks})
     if forks:
         _serve_by_forking(channel, laboratory)
     else:

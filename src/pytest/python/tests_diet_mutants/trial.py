@@ -34,12 +34,12 @@ class Laboratory:
         self._session = session
         self._scratch = scratch
         self._root = str(session.config.invocation_params.dir)
-        self.items = {self._id_of(item): item for item in session.items}
+        self.items = {self.id_of(item): item for item in session.items}
         self._code = LiveCode(self._root)
         self._outcomes: set[str] = set()
         session.config.pluginmanager.register(self)
 
-    def _id_of(self, item: pytest.Item) -> str:
+    def id_of(self, item: pytest.Item) -> str:
         path = os.path.relpath(item.path, self._root).replace(os.sep, "/")
         return "".join((path, *item.nodeid.partition("::")[1:]))
 

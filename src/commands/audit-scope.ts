@@ -1,5 +1,6 @@
 import type { Project } from "../config/project.ts";
 import { groupBy } from "../domain/collections.ts";
+import { UserError } from "../domain/errors.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
@@ -35,11 +36,14 @@ export async function auditScope(
   const files = await discoverTests(tree, project.settings);
   const suite = await readSuite(tree, files);
   const prefix = pathPrefix(only);
+  if (prefix && !files.some(({ path }) => path.startsWith(prefix))) {
+    throw new UserError(`No test file's path starts with "${prefix}". Give --only a path from the project's root.`);
+  }
   const tests = base ? await touchedAmong(files, project, tree, base) : idsIn(files);
   return {
     files,
     suite,
-    targets: tests.filter((id) => id.startsWith(prefix)),
+    targets: tests.filter((id) => pathOf(id).startsWith(prefix)),
     contextHashes: contextHashesOf(suite.tests),
     covers: (path) => path.startsWith(prefix) && (!base || differs(tree, base, path)),
   };

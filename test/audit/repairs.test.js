@@ -129,7 +129,13 @@ test("a copy that never uses what it is named after is flagged, and its original
     "tests/test_ranges.py": `from ranges import DateRange, TimeRange\n${["time", "date"].map((kind) => it("assert DateRange()", `test_${kind}_range`)).join("")}`,
   };
 
+  const asSubclass = {
+    ...files,
+    "ranges.py": "class TimeRange: ...\nclass DateRange(TimeRange): ...\n",
+  };
+
   expect(await categoriesOf(files)).toEqual({ test_time_range: "unfinished-copy" });
+  expect(await categoriesOf(asSubclass)).toEqual({ test_date_range: "duplicate" });
 });
 
 test("a run shows the asserts that never ran, and passes over those that rightly did not", async (t) => {

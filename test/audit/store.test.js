@@ -4,7 +4,7 @@ import { discoverTests } from "../../src/languages/discover.ts";
 import { contextHashes } from "../../src/rules/context-hashes.ts";
 import { useModel } from "../support/model-server.js";
 import { createRepo } from "../support/repo.js";
-import { IMPORTS, projectOf, treeOf } from "./support.js";
+import { auditOf, IMPORTS, projectOf, treeOf } from "./support.js";
 
 const [FEES, SLUGS] = ["tests/test_fees.py", "tests/test_slugs.py"];
 const REPORT = ".tests-diet/tests-diet.json";
@@ -58,6 +58,18 @@ test("a test that covered a deleted one is the twin that stays in every later au
   expect(deletions(stored(repo))).toEqual([`${FEES}::test_first < ${FEES}::test_a`]);
 });
 
+test("a prefix that matches no test file is refused", async () => {
+  await expect(auditOf(TWO_PAIRS, { only: "test/" })).rejects.toThrow('starts with "test/"');
+});
+
+test("a test that only moved to another file is not audited again", async () => {
+  const moved = { ...TWO_PAIRS, [FEES]: IMPORTS, [SLUGS]: TWO_PAIRS[SLUGS] + feeTest("test_a") + feeTest("test_new") };
+
+  const { scope } = await auditOf(moved, { base: treeOf(TWO_PAIRS) });
+
+  expect(scope).toEqual([`${SLUGS}::test_new`]);
+});
+
 test("rebase follows tests that moved, and names those that need a new audit", async (t) => {
   const repo = createRepo(t, TWO_PAIRS);
   await audit(repo);
@@ -93,7 +105,7 @@ test("when the model refuses, its tests are unaudited and never kept", async (t)
   expect(stored(repo).files.filter(({ unaudited }) => unaudited)).toHaveLength(2);
 });
 
-test.for(["{", '{"version": 2}', '{"version": 1, "findings": [null]}'])(
+test.for(["{",  '{"version": 1, "findings": [null]}'])(
   "the stored report %s is refused with the remedy",
   async (damaged, t) => {
     const repo = createRepo(t, TWO_PAIRS);

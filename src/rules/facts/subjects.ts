@@ -1,9 +1,10 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { lineageOf } from "../../languages/python/codebase/classes.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import type { PythonTest } from "../suite.ts";
 import { supportOf } from "./setting.ts";
-import { isTestCode, usesOf, withHelpers } from "./uses.ts";
+import { dependenciesOf, isTestCode, usesOf, withHelpers } from "./uses.ts";
 
 /** `TimeRange` and `time_range` both give `["time", "range"]`. */
 export function wordsOf(name: string): string[] {
@@ -24,12 +25,14 @@ export function neglectedSubject(test: PythonTest): string | undefined {
   );
   const named = phrases.flatMap((phrase) => imported.get(phrase) ?? []);
   if (named.length === 0) return undefined;
-  const used = new Set(
-    [test.definition, ...supportOf(test)]
-      .flatMap(withHelpers)
-      .flatMap(usesOf)
-      .flatMap(({ parts }) => parts),
-  );
+  const code = [test.definition, ...supportOf(test)].flatMap(withHelpers);
+  const bases = code
+    .flatMap(dependenciesOf)
+    .flatMap((each) => (each.kind === "class" ? lineageOf(each).classes : []));
+  const used = new Set([
+    ...code.flatMap(usesOf).flatMap(({ parts }) => parts),
+    ...bases.map(({ name }) => name),
+  ]);
   return named.some((name) => used.has(name))
     ? undefined
     : named.sort((a, b) => b.length - a.length)[0];

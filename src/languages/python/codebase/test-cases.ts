@@ -1,3 +1,4 @@
+import { lineFinder } from "../../../domain/lines.ts";
 import { memoizeWeakly } from "../../../domain/memo.ts";
 import type { TestCase } from "../../../domain/suite.ts";
 import { contentHash } from "../../../system/hash.ts";
@@ -25,18 +26,8 @@ export function qualifiedName({ name, scope }: Binding): string {
   return scope.owner ? `${qualifiedName(scope.owner)}::${name}` : name;
 }
 
-const lineStarts = memoizeWeakly(({ text }: Module): number[] => [
-  0,
-  ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
-]);
+const lineFinderOf = memoizeWeakly(({ text }: Module) => lineFinder(text));
 
 export function lineAt(module: Module, offset: number): number {
-  const starts = lineStarts(module);
-  let [low, high] = [0, starts.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if ((starts[middle] ?? 0) <= offset) low = middle;
-    else high = middle;
-  }
-  return low + 1;
+  return lineFinderOf(module)(offset);
 }

@@ -1,12 +1,20 @@
 // Checks that `audit --no-model` and `apply` lose no line of coverage, and no kill among the
 // mutants that neither of them tried. Exits with 1 if they do.
-// Usage: node bench/audit-safety.js REPOSITORY [--source src] [--mutants 300] [--evidence-seconds 20]
+// Usage: node bench/audit-safety.js REPOSITORY [--source src] [--mutants 300] [--evidence-seconds N]
 //
 // It works on copies, so REPOSITORY must hold a .venv that imports the code beside it, with
 // pytest-cov: lines are counted by coverage.py, not by our own recorder. The mutants are a fixed
 // random sample from the lines that the removed and merged tests ran. On a small project the audit
 // tries them all: `--evidence-seconds 0` then leaves every one for this check.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
@@ -19,7 +27,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     source: { type: "string", default: "src" },
     mutants: { type: "string", default: "300" },
-    "evidence-seconds": { type: "string", default: "20" },
+    "evidence-seconds": { type: "string" },
   },
 });
 if (positionals.length !== 1) throw new Error("See the usage in this file.");
@@ -28,8 +36,7 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
 
 async function cli(root, ...args) {
-  const budget = `--evidence-seconds=${options["evidence-seconds"]}`;
-  const { code, stderr } = await run(process.execPath, [join(DIST, "cli.js"), ...args, budget], {
+  const { code, stderr } = await run(process.execPath, [join(DIST, "cli.js"), ...args], {
     cwd: root,
   });
   if (code !== 0) throw new Error(`${args[0]} exited with ${code}: ${stderr}`);
@@ -66,9 +73,13 @@ try {
   mkdirSync(process.env.HOME);
   const [oldRoot, newRoot] = ["before", "after"].map((name) => join(scratch, name));
   copy(positionals[0], newRoot);
+  if (options["evidence-seconds"]) {
+    const settings = { evidenceSeconds: Number(options["evidence-seconds"]) };
+    writeFileSync(join(newRoot, "tests-diet.config.json"), JSON.stringify(settings));
+  }
   await cli(newRoot, "audit", "--no-model");
   copy(newRoot, oldRoot);
-  await cli(newRoot, "apply");
+  await cli(newRoot, "apply", "--force");
 
   const [before, after] = [await open(oldRoot), await open(newRoot)];
   const gone = [...before.suite.tests.keys()].filter((test) => !after.suite.tests.has(test));

@@ -37,7 +37,9 @@ export async function auditScope(
   const suite = await readSuite(tree, files);
   const prefix = pathPrefix(only);
   if (prefix && !files.some(({ path }) => path.startsWith(prefix))) {
-    throw new UserError(`No test file's path starts with "${prefix}". Give --only a path from the project's root.`);
+    throw new UserError(
+      `No test file's path starts with "${prefix}". Give --only a path from the project's root.`,
+    );
   }
   const tests = base ? await touchedAmong(files, project, tree, base) : idsIn(files);
   return {

@@ -63,7 +63,11 @@ test("a prefix that matches no test file is refused", async () => {
 });
 
 test("a test that only moved to another file is not audited again", async () => {
-  const moved = { ...TWO_PAIRS, [FEES]: IMPORTS, [SLUGS]: TWO_PAIRS[SLUGS] + feeTest("test_a") + feeTest("test_new") };
+  const moved = {
+    ...TWO_PAIRS,
+    [FEES]: IMPORTS,
+    [SLUGS]: TWO_PAIRS[SLUGS] + feeTest("test_a") + feeTest("test_new"),
+  };
 
   const { scope } = await auditOf(moved, { base: treeOf(TWO_PAIRS) });
 
@@ -105,7 +109,7 @@ test("when the model refuses, its tests are unaudited and never kept", async (t)
   expect(stored(repo).files.filter(({ unaudited }) => unaudited)).toHaveLength(2);
 });
 
-test.for(["{",  '{"version": 1, "findings": [null]}'])(
+test.for(["{", '{"version": 1, "findings": [null]}'])(
   "the stored report %s is refused with the remedy",
   async (damaged, t) => {
     const repo = createRepo(t, TWO_PAIRS);

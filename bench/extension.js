@@ -131,8 +131,15 @@ async function withEdit(pi, { path, line }, statement, measure) {
 
 async function measureRounds(root, count) {
   const sites = editSites(root, count);
-  const { PYTHONDONTWRITEBYTECODE: _, ...env } = { ...cleanEnv(scratch), PATH: process.env.PATH };
-  const [ours, plain] = [await piWith(root, env, CHECKOUT), await piWith(root, env)];
+  // Each pi keeps its model's address in its home folder. pytest runs as it does for the user.
+  const envOf = (name) => ({
+    ...cleanEnv(mkdtempSync(join(scratch, name))),
+    PATH: process.env.PATH,
+    PYTEST_ADDOPTS: undefined,
+    PYTHONDONTWRITEBYTECODE: undefined,
+  });
+  const ours = await piWith(root, envOf("ours"), CHECKOUT);
+  const plain = await piWith(root, envOf("plain"));
   const recording = await timed(ours, "run_tests", { all: true });
   console.log(`Recording the map took ${Math.round(recording.ms)} ms: ${recording.text}`);
   for (const [kind, statement] of Object.entries(EDITS)) {

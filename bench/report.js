@@ -44,19 +44,28 @@ async function measure(t, tests) {
   const browser = await launchBrowser();
   t.onTestFinished(() => browser.close());
   const { page } = await openFile(browser, path);
-  const untilDrawn = (action) =>
-    milliseconds(async () => {
-      await action();
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-    });
+  const open = await milliseconds(() => page.reload());
+
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busySeconds = async () => {
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    const { metrics } = await session.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value;
+  };
+  const cpuOf = async (action) => {
+    const before = await busySeconds();
+    await action();
+    return Math.round(1000 * ((await busySeconds()) - before));
+  };
   return {
     tests,
     megabytes: Number((statSync(path).size / 1e6).toFixed(1)),
     "report ms": write,
-    "open ms": await untilDrawn(() => page.reload()),
-    "filter ms": await untilDrawn(() => page.locator(".keep input").press("Space")),
-    "search ms": await untilDrawn(() => page.fill("#search", "case 1")),
-    "step ms": await untilDrawn(() => page.press("#list", "End")),
+    "open ms": open,
+    "filter CPU ms": await cpuOf(() => page.locator(".keep input").press("Space")),
+    "search CPU ms": await cpuOf(() => page.fill("#search", "case 1")),
+    "step CPU ms": await cpuOf(() => page.press("#list", "End")),
   };
 }
 

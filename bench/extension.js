@@ -159,15 +159,7 @@ async function measureRounds(root, count) {
 }
 
 function report(kind, rounds) {
-  const failures = ({ text }) =>
-    [
-      ...text
-        .trimEnd()
-        .split("\n")
-        .slice(-3)
-        .join("\n")
-        .matchAll(/(\d+) failed/g),
-    ].at(-1)?.[1] ?? 0;
+  const failures = ({ text }) => [...text.matchAll(/(\d+) failed/g)].at(-1)?.[1] ?? 0;
   const rows = Object.keys(rounds[0]).flatMap((way) => [
     [`${way}, ms`, figures(rounds.map((round) => round[way].ms))],
     [`${way}, characters`, figures(rounds.map((round) => round[way].text.length))],

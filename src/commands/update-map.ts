@@ -5,6 +5,7 @@ import { UserError } from "../domain/errors.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { environmentOf } from "../domain/installation.ts";
 import type { Recording, TestMap } from "../domain/test-map.ts";
+import type { PytestRun } from "../domain/test-run.ts";
 import type { InstalledCopy, RecordedRun } from "../pytest/recording/recorder.ts";
 import { type Content, contentOf, withFailures } from "../select/map/refresh.ts";
 import { hashFile, readSource, takeSnapshot, touchedBy } from "../select/map/snapshot.ts";
@@ -44,7 +45,7 @@ export function updateMap(project: Project, plan: SelectionPlan, outcome: Outcom
     !invocation.isFiltered &&
     !outcome.changed &&
     !isDetour &&
-    !hasStrayError(recorded);
+    !(recorded && hasHiddenFiles(recorded));
   const map = isWhole
     ? mapOf(project, plan, outcome, recording)
     : !shard && stored && withFailures(stored, recorded?.run.results ?? []);
@@ -62,13 +63,19 @@ export function updateMap(project: Project, plan: SelectionPlan, outcome: Outcom
   }
 }
 
-/** A failure that no test or file accounts for would be forgotten by the next run. */
-function hasStrayError(recorded: RecordedRun | undefined): boolean {
-  const { run } = recorded ?? {};
-  return (
-    run?.collectionErrors.some(({ path }) => !recorded?.recording?.suiteFiles.includes(path)) ??
-    false
-  );
+/** What must run again, whatever changes: a red run must not turn green by being repeated. */
+function owedAfter(
+  { heldBack }: SelectionPlan,
+  { suiteFiles }: Recording,
+  run?: PytestRun,
+): ProjectPath[] {
+  const broken = run?.collectionErrors.map(({ path }) => path) ?? [];
+  return [...new Set([...heldBack, ...broken, ...(run?.problem ? suiteFiles : [])])];
+}
+
+/** A folder that could not be collected hides files that the map would never learn of. */
+function hasHiddenFiles({ run, recording }: RecordedRun): boolean {
+  return run.collectionErrors.some(({ path }) => !recording?.suiteFiles.includes(path));
 }
 
 function mapOf(
@@ -110,12 +117,7 @@ function mapOf(
     sources: new Map(
       paths.map((path) => [path, { text: () => textOf(path), groups: () => groupsOf(path) }]),
     ),
-    owed: [
-      ...new Set([
-        ...plan.heldBack,
-        ...(recorded?.run.collectionErrors.map(({ path }) => path) ?? []),
-      ]),
-    ],
+    owed: owedAfter(plan, recording, recorded?.run),
     shard: shard && { ...shard, partition, firstFresh },
   };
 }

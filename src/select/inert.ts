@@ -15,6 +15,7 @@ const INERT = [
   ),
   new RegExp(String.raw`(^|/)${NOTICE}(-[A-Z]+)?(\.(${PROSE}|txt))?$`),
   /(^|\/)(CODEOWNERS|CITATION\.cff|\.editorconfig|\.gitignore|\.mailmap|\.git-blame-ignore-revs)$/,
+  /(^|\/)(\.pre-commit-config\.ya?ml|\.readthedocs\.ya?ml|mkdocs\.yml|\.?ruff\.toml|\.flake8|\.?pylintrc)$/,
   /(^|\/)\.github\/(ISSUE_TEMPLATE\/|FUNDING\.yml$|dependabot\.ya?ml$)/,
 ];
 const TEST_DATA = /(^|\/)(tests?|testing|fixtures?|(test_?)?data|templates?|_*snapshots?_*)\//;

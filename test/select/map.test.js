@@ -41,6 +41,15 @@ describe.concurrent("the map", () => {
     expect((await outcomesOf(repo, "test")).failed).toEqual([ADD, "tests/test_new.py"]);
   });
 
+  test("keeps a run red that a hook fails, however often it is repeated", async (t) => {
+    const repo = await recorded(t, {
+      "conftest.py": "def pytest_sessionfinish(session):\n    pass\n",
+    });
+    repo.replace("conftest.py", "pass", "session.exitstatus = 1");
+
+    expect([(await repo.cli("test")).code, (await repo.cli("test")).code]).toEqual([1, 1]);
+  });
+
   test.for([["-x"], ["-k", "add"]])(
     "does not move on after a run that %s cut short",
     async (args, t) => {

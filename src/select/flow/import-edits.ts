@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { namesBoundBy } from "../../languages/python/imports.ts";
 import { placeOf } from "../compare/statements.ts";
-import { isReadable } from "../map/sources.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsOfModule, modulesImportedBy, stemOf } from "./importers.ts";
@@ -67,7 +66,7 @@ export function markNewlyLoaded(flow: Flow, site: Site, cause: Cause): void {
 export function markFirstLoad(flow: Flow, path: string, cause: Cause): void {
   flow.once(`first load ${path}`, () => {
     const module = flow.world.after.module(path);
-    if (!module || !isReadable(module)) {
+    if (!module || module.problem) {
       flow.reachAll(because(cause, "what it does at import cannot be read"));
       return;
     }

@@ -14,7 +14,7 @@ import { markUnits } from "../flow/marks.ts";
 import { markDrift, openLibraries } from "../flow/packages.ts";
 import { settle } from "../flow/settle.ts";
 import { addWitnesses } from "../flow/witnesses.ts";
-import { isUnder, openWorld } from "../flow/world.ts";
+import { FEW_TESTS, isUnder, openWorld } from "../flow/world.ts";
 import { createInertCheck } from "../inert.ts";
 import { readLayout } from "../static/layout.ts";
 import type { Invocation } from "./invocation.ts";
@@ -33,6 +33,8 @@ export type TraceInput = {
   args: readonly string[];
 };
 
+const NEARLY_ALL = 0.95;
+
 /** Follows the changes through the map to the tests. */
 export async function traceChanges(project: Project, input: TraceInput): Promise<Tracing> {
   const { map, changes, installation } = input;
@@ -45,7 +47,8 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
     input.invocation.config,
     await loadParser("python"),
   );
-  const flow = new Flow(openWorld(map, versions));
+  const world = openWorld(map, versions);
+  const flow = new Flow(world, Math.max(world.testCount * NEARLY_ALL, FEW_TESTS));
   const context = contextOf(project, input);
 
   // Other files first: they are the likelier to settle the matter with no parsing.
@@ -152,6 +155,8 @@ function contextOf(project: Project, input: TraceInput): FileContext {
       foldersOf(map.hashes).has(folder) && foldersOf(snapshot.hashes).has(folder),
     isInert: ({ path, kind }) =>
       isProse(path) ||
+      // Python never loads these by itself, so whatever reads one is seen doing it.
+      /\.pyi$|(^|\/)py\.typed$/.test(path) ||
       (kind === "deleted" && map.untracked.includes(path)) ||
       (path === "pyproject.toml" &&
         map.fingerprints.pyproject === invocation.fingerprints.pyproject),

@@ -77,13 +77,8 @@ export function openVersions(
   );
   const compare: Versions["compare"] = memoize((path) => {
     const [old, next] = [before.module(path), after.module(path)];
-    if (!old || !next || !isReadable(old) || !isReadable(next)) return undefined;
+    if (!old || !next || old.problem || next.problem) return undefined;
     return { old, next, ...compareModules(old, next) };
   });
   return { before, after, candidates, compare };
-}
-
-/** Python also ends a line at a lone carriage return, and the parser does not. */
-export function isReadable(module: Module): boolean {
-  return module.problem === undefined && !/\r(?!\n)/.test(module.text);
 }

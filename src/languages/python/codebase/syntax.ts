@@ -37,6 +37,8 @@ export function parsePython(parse: Parse, text: string, mode?: "lazily"): Parsed
   const cursor = tree.walk();
   const reading: Reading = { cursor, text, comments: [], isLazy: mode === "lazily" };
   if (tree.rootNode.hasError) reading.problem = "it has a syntax error, or syntax that is too new";
+  // Python ends a line there and the grammar does not, so a comment could hide code.
+  if (/\r(?!\n)/.test(text)) reading.problem = "it has a line that ends in a carriage return alone";
   const root = readNode(reading, cursor.nodeType, 0);
   cursor.delete();
   if (reading.isLazy) {

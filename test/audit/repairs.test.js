@@ -170,6 +170,10 @@ test("a run shows the asserts that never ran, and passes over those that rightly
           if hasattr(Cart, "__del__"):
               assert Cart.__del__ is object.__del__
 
+      def test_log_is_clean(tmp_path):
+          if (tmp_path / "log").exists():
+              assert slug("Error") not in (tmp_path / "log").read_text()
+
       def test_tripwire():
           for item in Cart().items:
               pytest.fail("a new cart is empty")

@@ -99,6 +99,12 @@ function whyItMatters(check: Syntax, test: PythonTest, ran: Ran): string | undef
   const checksNothing = !checksOf(test).some(ran) && !checksThroughHelper(test);
   const isPositive = !/^(not|not in|!=)$/.test(conditionOf(check)?.tokens.join() ?? "");
   if (conditions.length > 0) {
+    // "If the file is there, it lacks this" is satisfied when it is not there.
+    if (
+      !isPositive &&
+      conditions.some((each) => /^(exists|is_?file|is_?dir)$/.test(calledName(each)))
+    )
+      return undefined;
     const probesAttribute =
       conditions.some((each) => calledName(each) === "hasattr") &&
       !around.some((node) => field(node, "alternative"));

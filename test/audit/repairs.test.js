@@ -174,6 +174,11 @@ test("a run shows the asserts that never ran, and passes over those that rightly
           if (tmp_path / "log").exists():
               assert slug("Error") not in (tmp_path / "log").read_text()
 
+      def test_secret_stays_out():
+          secret = slug("Key")
+          for item in Cart().items:
+              assert secret not in item
+
       def test_tripwire():
           for item in Cart().items:
               pytest.fail("a new cart is empty")

@@ -1,5 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { literalTruth } from "../../languages/python/codebase/literals.ts";
+import { isLiteral, literalTruth } from "../../languages/python/codebase/literals.ts";
 import {
   ancestors,
   calledName,
@@ -114,9 +114,18 @@ function whyItMatters(check: Syntax, test: PythonTest, ran: Ran): string | undef
   }
   const loop = around.findLast(({ type }) => type === "for_statement");
   if (loop && ran(loop) && !field(loop, "body")?.children.some(ran)) {
-    return checksNothing || isPositive ? "its loop had nothing to go over" : undefined;
+    return isPositive || (checksNothing && !looksForItsInput(check))
+      ? "its loop had nothing to go over"
+      : undefined;
   }
   return checksNothing ? "the test never got that far" : undefined;
+}
+
+/** "What went in is in none of the results" is satisfied when there are none. */
+function looksForItsInput(check: Syntax): boolean {
+  const condition = conditionOf(check);
+  const [needle] = condition?.tokens.join() === "not in" ? condition.children : [];
+  return needle !== undefined && !isLiteral(needle);
 }
 
 /** Whether an `if` around the check, or one before it that may leave early, asks about the machine. */

@@ -14,10 +14,15 @@ import { fileURLToPath } from "node:url";
 export const HERE = dirname(fileURLToPath(import.meta.url));
 export const CLI = resolve(HERE, "../../dist/cli.js");
 
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tests-diet-bench-")));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
 /** A throwaway clone of a repository, in which commands run under the spy. */
 export function openWorkspace(repository, python) {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "tests-diet-bench-")));
-  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+  const scratch = scratchFolder();
   const root = join(scratch, "repo");
   const log = join(scratch, "spy.jsonl");
   execFileSync("git", ["clone", "--quiet", resolve(repository), root]);
@@ -47,6 +52,7 @@ export function openWorkspace(repository, python) {
   return {
     root,
     scratch,
+    env,
     run,
     git: (...args) =>
       execFileSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30 }).trim(),

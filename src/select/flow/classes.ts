@@ -17,7 +17,7 @@ const QUIET_BASE =
   /^(\w+|(typing|typing_extensions)\.(Generic|NamedTuple|[A-Z]\w*(Mapping|Sequence|Set|Iterable|Iterator)|Dict|List|Tuple|Mapping|Sequence|Iterable|Iterator)|(collections|enum|abc)\.[\w.]+)$/;
 /** Decorators that neither store what they get nor read its annotations or docstring. */
 const QUIET_DECORATOR =
-  /^(property|staticmethod|classmethod|functools\.(wraps|cache|lru_cache|cached_property|total_ordering)|contextlib\.\w+|typing(_extensions)?\.(overload|override|final|no_type_check)|pytest(_asyncio)?\.[\w.]+|(unittest|mock)\.[\w.]+)$/;
+  /^([\w.]*(property|deprecated)|staticmethod|classmethod|functools\.(wraps|cache|lru_cache|total_ordering)|contextlib\.\w+|typing(_extensions)?\.(overload|override|final|no_type_check)|pytest(_asyncio)?\.[\w.]+|(unittest|mock)\.[\w.]+)$/;
 
 /** The decorators from outside the project that may do anything with the definition. */
 export function foreignDecoratorsOf(definition: Binding): string[] {

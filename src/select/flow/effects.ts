@@ -3,7 +3,14 @@ import { undecorated } from "../../languages/python/codebase/definitions.ts";
 import { outsideName, resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding, Scope } from "../../languages/python/codebase/scope.ts";
 import { field, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { bindingOf, isDefinition, isStatement, scopeAt } from "../compare/statements.ts";
+import {
+  bindingOf,
+  isClass,
+  isDefinition,
+  isStatement,
+  placeOf,
+  scopeAt,
+} from "../compare/statements.ts";
 import { foreignDecoratorsOf } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { actingParts, lastingWrites, partsOnLines, withCallees } from "./hidden-writes.ts";
@@ -26,7 +33,8 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
   const { module, node } = site;
   const parts = actingParts(module, [node]);
   const ran = (unit: number) => partsOnLines(world, world.linesRunAtImport(unit));
-  const isRecorded = module.codebase === world.before;
+  // A method has no unit of its own, only its whole class has.
+  const isRecorded = module.codebase === world.before && placeOf(node).in === "module";
   const all = isRecorded
     ? [...parts, ...unitsOfStatement(flow, site).flatMap(ran)]
     : withCallees(parts);
@@ -35,7 +43,8 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
   for (const { node: part } of parts) {
     if (part.type === "call" || part.type === "decorator")
       markCallEffects(flow, { module, node: part }, cause);
-    if (isDefinition(part) && isStatement(part))
+    // A method that a library's decorator registers is still reached through its class.
+    if (isDefinition(part) && isStatement(part) && (isClass(part) || placeOf(part).in !== "class"))
       markRegistration(flow, bindingOf(module, part), cause);
   }
 }

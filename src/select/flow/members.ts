@@ -12,7 +12,7 @@ import {
   placeOf,
   scopeAt,
 } from "../compare/statements.ts";
-import { foreignDecoratorsOf, isOpenClass, isPlainFunction } from "./classes.ts";
+import { foreignDecoratorsOf, isOpenClass } from "./classes.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, Flow, keepFirst } from "./flow.ts";
 import {
@@ -32,7 +32,7 @@ import { FEW_TESTS, type Site, testsUnder, type World } from "./world.ts";
 
 /** Methods that Python, its standard library or pytest call on whatever object has them. */
 const PROTOCOL =
-  /^(__\w+__|_\w+_|_(asdict|replace|fields)|pytest_\w+|(set_?up|tear_?down)\w*|keys|items|values|get|copy|update|read\w*|write\w*|seek\w*|tell|flush|close|closed|fileno|isatty|encoding|errors|buffer|name|mode|throw|send|a(close|send|throw)|find_\w+|(create|exec|load)_module|get_(source|code|data)|invalidate_caches|filter|format|default|denominator|numerator|real|imag)$/i;
+  /^(__\w+__|_\w+_|_(asdict|replace|fields)|pytest_\w+|(set_?up|tear_?down)\w*|keys|popitem|insert|append|add|discard|items|values|get|copy|update|read\w*|write\w*|seek\w*|tell|flush|close|closed|fileno|isatty|encoding|errors|buffer|name|mode|throw|send|a(close|send|throw)|find_\w+|(create|exec|load)_module|get_(source|code|data)|invalidate_caches|filter|format|default|denominator|numerator|real|imag)$/i;
 const LISTS_MEMBERS = ["dir", "vars", "getmembers", "__dict__", "create_autospec"];
 const READS_PROSE = [
   "__doc__",
@@ -60,16 +60,16 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
   const isTest =
     matchesName([...world.before.config.pythonFunctions, "test"], name) &&
     !versions.some(isFixture);
-  const isPlain = versions.every(
-    (each) => isPlainFunction(bindingOf(each.module, each.node)) && !isFixture(each),
-  );
+  const isForeign = (each: Site) =>
+    isFixture(each) || foreignDecoratorsOf(bindingOf(each.module, each.node)).length > 0;
+  for (const site of versions) markEffects(flow, site, from);
   if (
     !isTest &&
-    (!isPlain || PROTOCOL.test(name) || isOpenClass(bindingOf(owner.module, owner.node)))
+    (versions.some(isForeign) ||
+      PROTOCOL.test(name) ||
+      isOpenClass(bindingOf(owner.module, owner.node)))
   ) {
     markTopLevel(flow, owner, from);
-    for (const site of versions.filter((each) => !recorded.includes(each)))
-      markEffects(flow, site, from);
     return;
   }
 

@@ -17,7 +17,16 @@ _STANDARD_LIBRARY = os.path.dirname(os.__file__) + sep
 _RECORDER = os.path.dirname(__file__) + sep
 _INSTALLED = (f"{sep}site-packages{sep}", f"{sep}dist-packages{sep}")
 _OBSERVER = "tests_diet_record.accesses"
-_TEST_TOOLS = ("_pytest", "pytest", "pluggy", "xdist", "execnet", "coverage", "pytest_cov")
+_TEST_TOOLS = (
+    "_pytest",
+    "pytest",
+    "iniconfig",
+    "pluggy",
+    "xdist",
+    "execnet",
+    "coverage",
+    "pytest_cov",
+)
 
 
 class Caller:

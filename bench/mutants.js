@@ -35,6 +35,7 @@ const { values: options, positionals } = parseArgs({
 });
 if (positionals.length !== 1 || !options.python) throw new Error("See the usage in this file.");
 const python = resolve(options.python);
+const PYTEST_ADDOPTS = options.deselect.map((id) => `--deselect '${id}'`).join(" ");
 
 async function runMutmut(root, isolation) {
   const file = join(root, "pyproject.toml");
@@ -52,7 +53,10 @@ async function runMutmut(root, isolation) {
   writeFileSync(file, stringifyToml({ ...settings, tool: { ...settings.tool, mutmut } }));
   rmSync(join(root, "mutants"), { recursive: true, force: true });
   const args = ["-m", "mutmut", "run", `--max-children=${availableParallelism()}`];
-  const { stdout, stderr } = await run(python, args, { cwd: root });
+  const { stdout, stderr } = await run(python, args, {
+    cwd: root,
+    env: { ...process.env, PYTEST_ADDOPTS },
+  });
   const rate = /([\d.]+) mutations\/second/.exec(stdout)?.[1];
   if (rate) return Number(rate);
   throw new Error(
@@ -116,7 +120,6 @@ const scratch = mkdtempSync(join(tmpdir(), "tests-diet-bench-"));
 try {
   const root = join(scratch, "repository");
   cpSync(positionals[0], root, { recursive: true, verbatimSymlinks: true });
-  process.env.PYTEST_ADDOPTS = options.deselect.map((id) => `--deselect '${id}'`).join(" ");
   const rates = {
     fork: await runMutmut(root, "fork"),
     forkserver: await runMutmut(root, "forkserver"),
@@ -131,6 +134,8 @@ try {
   process.env.PYTHONPATH = [join(root, options.source), root].join(delimiter);
   const project = await diet.openProject({ cwd: root, overrides: { python } });
   const suite = diet.indexSuite(await diet.currentCoverage(project, {}));
+  // Only now, since a run that deselects tests records no map.
+  Object.assign(process.env, { PYTEST_ADDOPTS });
   const started = performance.now();
   const linesOf = new Map(entries.map(({ mutant, lines }) => [mutant, lines]));
   const verdictOf = await judgeMutants(project, suite, [...linesOf.keys()], (mutant) =>

@@ -4,7 +4,11 @@ import { loadCases } from "../support/cases.js";
 import { judging } from "../support/model-server.js";
 
 // Each case takes seconds, so the suite runs one for each guard. ALL_CASES=1 runs them all.
-const GUARDS = ["trap-regression-same-lines", "trap-boundaries-unittest", "dup-exact"];
+const GUARDS = [
+  "trap-regression-same-lines",
+  "trap-boundaries-unittest",
+  "edit-column-zero-string",
+];
 const cases = loadCases("audit").filter(
   ({ name }) => process.env.ALL_CASES || GUARDS.includes(name),
 );

@@ -1,4 +1,5 @@
 import type { Finding, Grade } from "../domain/finding.ts";
+import { GRADE_MEANINGS } from "../domain/grades.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
 import type { Proposal } from "./markers.ts";
@@ -14,12 +15,6 @@ export type Offer = {
 /** The address of a test's code. */
 export type LinkTo = (test: TestId) => string;
 
-const GRADES: Record<Grade, string> = {
-  proven: "it follows from the code",
-  measured: "a model's verdict, backed by mutants",
-  judged: "a verdict that was not measured",
-  lossy: "this test alone catches some faults",
-};
 const VERBS = { keep: "Keep", delete: "Delete", merge: "Merge", rewrite: "Repair" };
 const NAMES_SHOWN = 4;
 const FAULTS_SHOWN = 3;
@@ -37,7 +32,7 @@ export function describeProposal(proposal: Proposal, linkTo: LinkTo): string {
   const grade = weakestGrade(proposal.findings);
   const facts = [
     coveredBy && `Covered by ${nameOf(coveredBy, linkTo)}.`,
-    `Grade **${grade}**: ${GRADES[grade]}. ${escapeMarkdown(evidence?.summary ?? "")}`.trim(),
+    `Grade **${grade}**: ${GRADE_MEANINGS[grade]}. ${escapeMarkdown(evidence?.summary ?? "")}`.trim(),
     ...proposal.findings
       .flatMap((member) => member.evidence?.onlyKills ?? [])
       .slice(0, FAULTS_SHOWN)
@@ -94,7 +89,7 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 }
 
 export function weakestGrade(findings: readonly Finding[]): Grade {
-  const grades = Object.keys(GRADES) as Grade[];
+  const grades = Object.keys(GRADE_MEANINGS) as Grade[];
   return grades.findLast((grade) => findings.some((one) => one.grade === grade)) ?? "judged";
 }
 

@@ -1,14 +1,9 @@
 import type { AuditedFile, AuditReport, Notice } from "../domain/audit-report.ts";
 import { groupBy } from "../domain/collections.ts";
 import type { Evidence, Fault } from "../domain/finding.ts";
+import { GRADE_MEANINGS } from "../domain/grades.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
-import {
-  GRADE_MEANINGS,
-  type PreviewedProposal,
-  proposesChange,
-  testName,
-  totalsOf,
-} from "./audit-proposals.ts";
+import { type PreviewedProposal, proposesChange, testName, totalsOf } from "./audit-proposals.ts";
 import { summaryLines } from "./audit-text.ts";
 
 const HOW_TO_READ =

@@ -1,6 +1,6 @@
 import type { AuditReport } from "../domain/audit-report.ts";
 import { counted } from "../domain/figures.ts";
-import type { Finding, Grade } from "../domain/finding.ts";
+import type { Finding } from "../domain/finding.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 
 /** One verdict as a person acts on it: a finding, or all the members of a merge. */
@@ -31,13 +31,6 @@ export type Totals = {
   advice: number;
   all: Savings;
   plain: Savings;
-};
-
-export const GRADE_MEANINGS: Record<Grade, string> = {
-  proven: "it follows from the code",
-  measured: "the tests that remain caught every sampled fault that this one does",
-  judged: "a verdict that was not measured",
-  lossy: "this test alone catches some faults",
 };
 
 export function totalsOf(report: AuditReport, proposals: readonly Proposal[]): Totals {

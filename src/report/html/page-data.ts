@@ -1,8 +1,8 @@
 import type { AuditReport } from "../../domain/audit-report.ts";
 import { counted, dollars } from "../../domain/figures.ts";
+import { GRADE_MEANINGS } from "../../domain/grades.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import {
-  GRADE_MEANINGS,
   type PreviewedProposal,
   type Savings,
   type Totals,

@@ -21,7 +21,8 @@ const CHECKS = {
   "ruff check": () => succeeds(inVenv("ruff"), "check"),
   "ruff format": () => succeeds(inVenv("ruff"), "format", "--check"),
   tsc: () => node("node_modules/typescript/bin/tsc"),
-  mypy: () => succeeds(inVenv("mypy"), "--strict", "src/pytest/python"),
+  // The version is fixed so that sys.monitoring is known, whichever Python runs the check.
+  mypy: () => succeeds(inVenv("mypy"), "--strict", "--python-version=3.13", "src/pytest/python"),
   imports: importsPointDownward,
   "generated files": () => node("scripts/generate.js", "--check"),
 };

@@ -7,9 +7,9 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-from tests_diet_run.ids import item_id
-
 import pytest
+
+from tests_diet_run.ids import item_id
 
 from . import start
 from .journal import Unit

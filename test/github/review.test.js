@@ -80,7 +80,8 @@ describe.concurrent("a review", () => {
     expect(writesOf(await hub.run(pull.push({ "README.md": "Hi" }), REVIEW))).toEqual([]);
 
     pull.reply(pull.threads()[0], "writer", "Good catch.");
-    await hub.run(pull.push(adding(copies[6])), REVIEW);
+    const closing = await hub.run(pull.push(adding(copies[6])), REVIEW);
+    expect(closing.calls.length).toBeLessThanOrEqual(15);
     // This token cannot resolve threads, so only the one with a person's reply stays.
     expect(pull.threads().map(({ body }) => body)).toEqual([
       expect.stringContaining("This no longer applies."),
@@ -185,6 +186,16 @@ describe.concurrent("when GitHub objects, a review", () => {
     await hub.run(pull.workflowRun(), { ...REVIEW, ...inputs });
     expect(pull.threads()).toHaveLength(2);
     expect(model.requests).toEqual([]);
+  });
+
+  test("for Dependabot falls back to the job summary without a warning", async (t) => {
+    const { hub, pull } = await unreviewed(t);
+    const review = await hub.run(
+      { ...pull.event(), actor: "dependabot[bot]", readOnly: true },
+      REVIEW,
+    );
+    expect([review.code, warningsOf(review), pull.threads()]).toEqual([0, [], []]);
+    expect(review.summary).toContain("2 proposals");
   });
 
   test("moves the one comment whose anchor is refused to the summary", async (t) => {

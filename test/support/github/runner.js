@@ -80,6 +80,7 @@ export async function runJob(
         GITHUB_EVENT_PATH: file("event.json", JSON.stringify(event.payload)),
         GITHUB_SHA: event.sha,
         GITHUB_REF: event.ref,
+        GITHUB_ACTOR: event.actor,
         GITHUB_TRIGGERING_ACTOR: event.actor,
         GITHUB_WORKSPACE: workspace,
         RUNNER_TEMP: temp,

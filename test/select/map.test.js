@@ -182,11 +182,13 @@ describe.concurrent("a changed file that no test was seen to touch", () => {
     ["uv.lock", "all"],
     ["native/speed.c", "all"],
     [".github/workflows/ci.yml", "all"],
+    [".github/workflows/stale.yml", []],
+    ["examples/app/requirements.txt", []],
     ["docs/guide.md", []],
     ["scripts/release.py", []],
   ])("%s selects %j", async ([path, expected], t) => {
     const repo = await recorded(t);
-    repo.write({ [path]: "x = 1\n" });
+    repo.write({ [path]: path.includes("stale") ? "# Closes old issues.\n" : "# For pytest.\n" });
 
     expect(await selectedIn(repo)).toEqual(expected);
   });

@@ -1,13 +1,11 @@
 import type { ProjectPath } from "../../domain/ids.ts";
-import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import { memoize } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
-import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
-import { resolveExpression } from "../../languages/python/codebase/names.ts";
-import type { Module } from "../../languages/python/codebase/scope.ts";
+import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import {
   ancestors,
-  calledName,
-  descendants,
+  dottedName,
+  field,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import {
@@ -18,24 +16,17 @@ import {
   linesOf,
   linesReaching,
   nameOf,
-  nodeAt,
   placeOf,
-  scopeAt,
 } from "../compare/statements.ts";
+import { type Fill, fillsOf, isKeyed, isMemoized } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
 import { fragmentsOf, type Mention, mentionsOf } from "./mentions.ts";
 import { markName, namesBoundIn } from "./names.ts";
 import { markState } from "./state.ts";
-import { offsetsOf } from "./word-search.ts";
 import type { Site } from "./world.ts";
-import { type Write, writesIn } from "./writes.ts";
 
-/** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
-type Fill = { guard: Syntax; write: Write };
-
-const MEMOIZING = /cache|memo|lazy|once|singleton|reify/i;
 const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}|dict\(\))/im;
 
 /**
@@ -107,64 +98,6 @@ function functionsIn(definition: Syntax): Syntax[] {
   return isFunction(definition) ? [definition] : blockOf(definition).children.filter(isFunction);
 }
 
-const fillsOf = memoizeWeakly((module: Module) =>
-  memoizeWeakly((definition: Syntax): Fill[] => {
-    const body = blockOf(definition);
-    const text = module.text.slice(body.start, body.end);
-    if (nameOf(definition) === "__init__" || !/\b(if|try|setdefault)\b/.test(text)) return [];
-    return writesIn({ module, node: body }).flatMap((write) => {
-      const { state, node } = write;
-      if (state.kind === "outside" || state.kind === "namespace") return [];
-      if (calledName(node) === "setdefault") return { guard: node, write };
-      const guard = offsetsOf(state.name, text)
-        .map((offset) => nodeAt(body, body.start + offset))
-        .find(
-          (each) =>
-            each.end <= node.start &&
-            /^(identifier|string_content)$/.test(each.type) &&
-            !/^(global|nonlocal)_/.test(each.parent?.type ?? ""),
-        );
-      return guard && maySkip(module, guard, node) ? { guard, write } : [];
-    });
-  }),
-);
-
-/** Whether what the guard finds can decide that the write does not happen. */
-function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
-  const statement = ancestors(guard).find(isStatement) ?? guard;
-  const isTested =
-    /^(if_statement|elif_clause)$/.test(statement.type) ||
-    statement.parent?.parent?.type === "try_statement";
-  // `value = CACHE.get(key)` tests in the statement that follows.
-  const isFetched = /^[\w, ]+=(?!=)/.test(module.text.slice(statement.start, guard.start));
-  const isBranch = ancestors(write).some(
-    (node) => node.start >= statement.start && /^(if|try)_statement$/.test(node.type),
-  );
-  return (
-    (isTested || isFetched) &&
-    (isBranch || /\breturn\b/.test(module.text.slice(statement.start, write.start)))
-  );
-}
-
-const isMemoized = memoizeWeakly((module: Module) =>
-  memoizeWeakly((definition: Syntax) => hasMemoizer(module, definition)),
-);
-
-function hasMemoizer(module: Module, definition: Syntax): boolean {
-  return decoratorsOf(definition).some((decorator) => {
-    const callee = decorator.type === "call" ? decorator.children[0] : decorator;
-    if (!callee) return false;
-    const target = resolveExpression(scopeAt(module, definition), callee);
-    const name = target && "name" in target ? target.name : "";
-    if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
-    return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
-      descendants(node).some(
-        (each) => isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).length > 0,
-      ),
-    );
-  });
-}
-
 /** A hit never enters a memoized function, so it shows only as a use of the name. */
 function markCallers(flow: Flow, site: Site, from: Cause): void {
   const { module, node } = site;
@@ -193,16 +126,15 @@ function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
       );
     const owner = definitionsAround(guard).find(isClass);
     // An object that only tests make dies with them: then only one that never stored can have hit.
+    const isMadeEarly = () =>
+      [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
+        (unit) => unit !== RETIRED && world.map.units[unit]?.kind !== "test",
+      );
     const isLasting =
-      (state.kind !== "attribute" && state.kind !== "argument") ||
-      (state.kind === "attribute" &&
-        (state.ofClass ||
-          (!state.replaced &&
-            [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
-              (unit) => world.map.units[unit]?.kind !== "test",
-            )) ||
-          (!state.replaced && outlastsItsMaker(write))));
-    const stored = isLasting ? new Set() : ran(write.node);
+      state.kind !== "attribute" ||
+      state.ofClass ||
+      (!state.replaced && (outlastsItsMaker(write) || isMadeEarly()));
+    const stored = isKeyed(write) && isLasting ? new Set() : ran(write.node);
     const readers = new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
     markRan(
       flow,
@@ -210,6 +142,11 @@ function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
       readers,
       because(cause, `${where({ module, node: guard })} looks there`),
     );
-    if (state.kind === "global") markState(flow, write, cause);
+    // Other code may read what was stored, unless it went deep into some object.
+    const target =
+      write.node.type === "call" ? field(write.node.children[0], "object") : write.node.children[0];
+    const holder = target?.type === "subscript" ? target.children[0] : target;
+    if (state.kind === "global" && dottedName(holder)?.at(-1) === state.name)
+      markState(flow, write, cause);
   });
 }

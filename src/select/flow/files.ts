@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ProjectPath } from "../../domain/ids.ts";
 import type { Change } from "../../domain/selection.ts";
+import type { Read } from "../../domain/test-map.ts";
 import { ancestors } from "../../languages/python/codebase/syntax.ts";
 import { isStatement } from "../compare/statements.ts";
 import { markEditedModule } from "./edits.ts";
@@ -68,26 +69,9 @@ function markTouchers(
 ): boolean {
   const { world } = flow;
   const readers = world.unitsBy("reads", path);
-  const read = because(cause, "it is read");
-  markUnits(flow, readers, read);
   for (const unit of readers) {
-    for (const { source, function: name = "", library } of world.map.units[unit]?.reads?.filter(
-      (each) => each.path === path,
-    ) ?? []) {
-      if (library && !path.endsWith(".py"))
-        markLibrary(
-          flow,
-          context.libraries,
-          library,
-          because(cause, `${library} reads it, and may keep it`),
-        );
-      for (const { module, node, role } of source
-        ? mentionsOf(world, name, (other) => other === source)
-        : []) {
-        const definition = role === "definition" && ancestors(node).find(isStatement);
-        if (definition)
-          flow.suspects.push({ module, node: definition, units: new Set([unit]), cause: read });
-      }
+    for (const read of world.map.units[unit]?.reads ?? []) {
+      if (read.path === path) markRead(flow, unit, read, context, cause);
     }
   }
   const runners = world.unitsBy("runs", path);
@@ -111,6 +95,28 @@ function markTouchers(
   markUnits(flow, probers, because(cause, "its existence is checked"));
   markUnits(flow, listers, because(cause, "its folder is listed"));
   return readers.length + runners.length + probers.length + listers.length > 0;
+}
+
+function markRead(flow: Flow, unit: number, read: Read, context: FileContext, from: Cause): void {
+  const { world } = flow;
+  const { path, source, function: name = "", library } = read;
+  // A traceback shows lines that the test ran itself. Only a test's own line numbers are ever checked.
+  if (library === "traceback" && !world.before.isTestCode(path)) return;
+  const cause = because(from, "it is read");
+  markUnits(flow, [unit], cause);
+  if (library && !path.endsWith(".py"))
+    markLibrary(
+      flow,
+      context.libraries,
+      library,
+      because(from, `${library} reads it, and may keep it`),
+    );
+  for (const { module, node, role } of source
+    ? mentionsOf(world, name, (other) => other === source)
+    : []) {
+    const definition = role === "definition" && ancestors(node).find(isStatement);
+    if (definition) flow.suspects.push({ module, node: definition, units: new Set([unit]), cause });
+  }
 }
 
 /** A Python file that no recorded unit loaded. */

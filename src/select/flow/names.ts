@@ -57,7 +57,10 @@ export function markName(
     const cause = because(from, `that affects ${name} in ${path}`);
     markModule(flow, path, cause);
     markUnreadable(flow, cause);
-    if (/^__(getattr|dir|path|class)__$/.test(name)) markImporters(flow, path, cause);
+    // A module's first `__getattr__` answers for every name that it lacks.
+    const isCatchAll =
+      name === "__getattr__" && !flow.world.before.module(path)?.scope.names.has(name);
+    if (isCatchAll || /^__(path|class)__$/.test(name)) markImporters(flow, path, cause);
     for (const mention of usesOfName(flow, path, name, cause)) markUse(flow, mention, name, cause);
   });
 }

@@ -1,5 +1,6 @@
+import { blockOf, parametersOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
-import { descendants } from "../../languages/python/codebase/syntax.ts";
+import { descendants, opensScope, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import { definitionsAround, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImporters } from "./importers.ts";
@@ -38,26 +39,40 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
   }
 }
 
-/** Other statements that add to the same register can clash with an entry, but do not hold it. */
+/** Whoever only adds to the same register can clash with an entry, but does not get hold of it. */
 function markReader(flow: Flow, write: Write, use: Mention, cause: Cause): void {
   const { world } = flow;
   const place = placeOf(use.node);
-  if (place.in !== "function" || writerOf(use) !== writerOf(write) || isReturned(use)) {
+  if (
+    place.in !== "function" ||
+    writerOf(use) !== writerOf(write) ||
+    returnsResult(place.definition)
+  ) {
     markUse(flow, use, write.state.name, cause);
     return;
   }
+  if (
+    !/\b(raise|warn|assert)\b/.test(
+      use.module.text.slice(place.definition.start, place.definition.end),
+    )
+  )
+    return;
   const later = new Set<number>();
   for (const index of world.unitsOn(use.module.path, linesReaching(use.module, place.statement))) {
     const unit = world.map.units[index];
     if (unit?.kind === "statement") keepFirst(flow.loads, unit.name, cause);
     else later.add(index);
   }
-  markRan(flow, use, later, because(cause, `${where(use)} uses it`));
+  markRan(flow, use, later, because(cause, `${where(use)} may clash with it`));
 }
 
-function isReturned({ module, node }: Mention): boolean {
-  const place = placeOf(node);
-  return place.in === "function" && module.text.startsWith("return", place.statement.start);
+/** A registering decorator hands back only what it was given. */
+function returnsResult(definition: Syntax): boolean {
+  const given = new Set(["None", ...parametersOf(definition).map(({ name }) => name)]);
+  return descendants(blockOf(definition), (child) => !opensScope(child)).some(
+    ({ type, children: [value] }) =>
+      type === "yield" || (type === "return_statement" && value && !given.has(value.text)),
+  );
 }
 
 function writerOf({ module, node }: Write | Mention): string {

@@ -34,6 +34,8 @@ export type TraceInput = {
 };
 
 const NEARLY_ALL = 0.95;
+const WORKFLOW = /(^|\/)\.github\/workflows\//;
+const RUNS_TESTS = /\b(pytest|tox|nox|tests?|workflow_call)\b/i;
 
 /** Follows the changes through the map to the tests. */
 export async function traceChanges(project: Project, input: TraceInput): Promise<Tracing> {
@@ -146,6 +148,12 @@ function contextOf(project: Project, input: TraceInput): FileContext {
     }
     return folders;
   });
+  const isBystander = (path: ProjectPath) => {
+    const folder = /^(docs?|examples?|benchmarks?)\//.exec(path)?.[0];
+    if (folder)
+      return ![...map.sources.keys(), ...map.suiteFiles].some((other) => other.startsWith(folder));
+    return WORKFLOW.test(path) && !RUNS_TESTS.test(readSource(project.root, path) ?? "pytest");
+  };
   return {
     libraries: openLibraries(input.installation),
     // A plugin may collect any file of a kind that it has collected before.
@@ -155,6 +163,7 @@ function contextOf(project: Project, input: TraceInput): FileContext {
       foldersOf(map.hashes).has(folder) && foldersOf(snapshot.hashes).has(folder),
     isInert: ({ path, kind }) =>
       isProse(path) ||
+      isBystander(path) ||
       // Python never loads these by itself, so whatever reads one is seen doing it.
       /\.pyi$|(^|\/)py\.typed$/.test(path) ||
       (kind === "deleted" && map.untracked.includes(path)) ||

@@ -97,6 +97,9 @@ class Accesses:
         if kind != "reads":
             self._journal.note(kind, path)
             return
+        if "linecache" in caller.via and ("traceback" in caller.via or "warnings" in caller.via):
+            self._journal.note(kind, path, "", "", "traceback")
+            return
         code = caller.frame.f_code if caller.frame else None
         source, function = (
             (self._places.source(code.co_filename), code.co_name) if code else ("", "")

@@ -1,0 +1,111 @@
+import { memoizeWeakly } from "../../domain/memo.ts";
+import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
+import { isLiteral } from "../../languages/python/codebase/literals.ts";
+import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import type { Module } from "../../languages/python/codebase/scope.ts";
+import {
+  ancestors,
+  calledName,
+  descendants,
+  field,
+  positionalArguments,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
+import { isFunction, isStatement, nameOf, nodeAt, scopeAt } from "../compare/statements.ts";
+import { offsetsOf } from "./word-search.ts";
+import { type Write, writesIn } from "./writes.ts";
+
+/** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
+export type Fill = { guard: Syntax; write: Write };
+
+const MEMOIZING = /cache|memo|lazy|once|singleton|reify/i;
+
+/** The places where a function keeps a result for its later calls. */
+export const fillsOf = memoizeWeakly((module: Module) =>
+  memoizeWeakly((definition: Syntax): Fill[] => {
+    const body = blockOf(definition);
+    const text = module.text.slice(body.start, body.end);
+    if (nameOf(definition) === "__init__" || !/\b(if|try|setdefault)\b/.test(text)) return [];
+    return writesIn({ module, node: body }).flatMap((write) => {
+      const { state, node } = write;
+      if (!isStore(write)) return [];
+      if (calledName(node) === "setdefault") return { guard: node, write };
+      const guard = offsetsOf(state.name, text)
+        .map((offset) => nodeAt(body, body.start + offset))
+        .find(
+          (each) =>
+            each.end <= node.start &&
+            /^(identifier|string_content)$/.test(each.type) &&
+            !/^(global|nonlocal)_/.test(each.parent?.type ?? ""),
+        );
+      return guard && maySkip(module, guard, node) ? { guard, write } : [];
+    });
+  }),
+);
+
+/** Pushing, popping and setting a context variable change state too, but keep no result. */
+function isStore({ node, state }: Write): boolean {
+  if (state.kind === "outside" || state.kind === "namespace") return false;
+  // Of the parameters, only one with a default such as `memo={}` outlives the call.
+  if (state.kind === "argument" && field(state.parameter.node, "value")?.type !== "dictionary")
+    return false;
+  if (node.type !== "call") {
+    const value = node.type === "assignment" ? field(node, "right") : undefined;
+    // `self.x = copy(self.x)` replaces what is there. A literal is no result, unless it says "done".
+    const isFlag = value?.type === "true";
+    return (
+      value !== undefined &&
+      (isFlag || !isLiteral(value)) &&
+      !descendants(value).some(({ text }) => text === state.name)
+    );
+  }
+  const isPut =
+    /^(set|setattr|setdefault|put|store)$/.test(calledName(node)) &&
+    positionalArguments(node).length > 1;
+  return (
+    isPut || (state.kind === "global" && /^(update|append|extend|add)$/.test(calledName(node)))
+  );
+}
+
+/** Whether what the guard finds can decide that the write does not happen. */
+function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
+  const statement = ancestors(guard).find(isStatement) ?? guard;
+  const isTested =
+    /^(if_statement|elif_clause)$/.test(statement.type) ||
+    statement.parent?.parent?.type === "try_statement";
+  // `value = CACHE.get(key)` tests in the statement that follows.
+  const isFetched = /^[\w, ]+=(?!=)/.test(module.text.slice(statement.start, guard.start));
+  const isBranch = ancestors(write).some(
+    (node) => node.start >= statement.start && /^(if|try)_statement$/.test(node.type),
+  );
+  return (
+    (isTested || isFetched) &&
+    (isBranch || /\breturn\b/.test(module.text.slice(statement.start, write.start)))
+  );
+}
+
+export const isMemoized = memoizeWeakly((module: Module) =>
+  memoizeWeakly((definition: Syntax) => hasMemoizer(module, definition)),
+);
+
+function hasMemoizer(module: Module, definition: Syntax): boolean {
+  return decoratorsOf(definition).some((decorator) => {
+    const callee = decorator.type === "call" ? decorator.children[0] : decorator;
+    if (!callee) return false;
+    const target = resolveExpression(scopeAt(module, definition), callee);
+    const name = target && "name" in target ? target.name : "";
+    if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
+    return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
+      descendants(node).some(
+        (each) => isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).length > 0,
+      ),
+    );
+  });
+}
+
+/** With one value for each key, a unit can both hit and miss. */
+export function isKeyed({ node }: Write): boolean {
+  const key =
+    node.type === "call" ? positionalArguments(node)[0] : field(node.children[0], "subscript");
+  return key !== undefined && !isLiteral(key);
+}

@@ -20,9 +20,9 @@ export async function currentCoverage(
 ): Promise<SuiteCoverage> {
   const { root } = project;
   const file = join(project.stateDir, MAP_FILE);
-  const { config, invocation } = readInvocation(project, args);
+  const { config, invocation, unfiltered } = readInvocation(project, args);
   const stored = readMap(file);
-  const all = !stored?.complete || stored.invocation !== invocation;
+  const all = !stored?.complete || ![invocation, unfiltered].includes(stored.invocation);
   const { run } = await runTests(project, { all, args, signal });
   signal?.throwIfAborted();
 

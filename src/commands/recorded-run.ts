@@ -3,6 +3,7 @@ import type { Decision } from "../domain/selection.ts";
 import type { PytestRun, RunScope } from "../domain/test-run.ts";
 import { installedCopies } from "../pytest/environment.ts";
 import { type RecordedRun, recordPytest } from "../pytest/recording/recorder.ts";
+import { isNarrowed } from "../select/map/invocation.ts";
 import { suiteFiles } from "../select/static/select.ts";
 import type { SelectionPlan } from "./selection-plan.ts";
 import { divide } from "./shards.ts";
@@ -69,13 +70,13 @@ function scopeOf(
 
 /** Only one importer of each changed module was chosen, on the bet that the module still loads. */
 function unloadedOf(
-  { traced, invocation }: SelectionPlan,
+  { traced, invocation, stored }: SelectionPlan,
   { run, recording }: RecordedRun,
   isShard: boolean,
 ): string[] {
   if (!traced || !recording || run.verdict === "interrupted") return [];
   // A shard or a filter may rightly never come to a module, so there only a failed attempt counts.
-  const isPartial = isShard || invocation.isFiltered;
+  const isPartial = isShard || isNarrowed(invocation, stored);
   return traced.expected.filter(
     (path) => !recording.loaded.has(path) && (!isPartial || recording.lines.has(path)),
   );

@@ -76,7 +76,11 @@ export async function planSelection(
     return { ...state, ...(await finish(decideAll("request", ["all tests were asked for"]))) };
   if (!map || !installation) return { ...state, ...(await finish(await statically())) };
   const outdated = whyOutdated(map, invocation, installation);
-  if (outdated) return { ...state, ...(await finish(decideAll("map", [outdated]))) };
+  if (outdated)
+    return {
+      ...state,
+      ...(await finish(map.complete ? decideAll("map", [outdated]) : await statically())),
+    };
 
   const suspected =
     options.changed?.filter((path) => !changes.some((each) => each.path === path)) ?? [];
@@ -120,7 +124,7 @@ function whyOutdated(
   }
   if (map.fingerprints.pytest !== invocation.fingerprints.pytest)
     return "pytest's settings changed";
-  if (map.invocation !== invocation.invocation)
+  if (![invocation.invocation, invocation.unfiltered].includes(map.invocation))
     return "the map was recorded with other pytest arguments or variables";
   return undefined;
 }

@@ -7,6 +7,7 @@ import { environmentOf } from "../domain/installation.ts";
 import type { Recording, TestMap } from "../domain/test-map.ts";
 import type { PytestRun } from "../domain/test-run.ts";
 import type { InstalledCopy, RecordedRun } from "../pytest/recording/recorder.ts";
+import { isNarrowed } from "../select/map/invocation.ts";
 import { type Content, contentOf, withFailures } from "../select/map/refresh.ts";
 import { hashFile, readSource, takeSnapshot, touchedBy } from "../select/map/snapshot.ts";
 import { encodeMap, MAP_FILE, SHARD_MAP_FILE } from "../select/map/store.ts";
@@ -36,13 +37,13 @@ export function updateMap(project: Project, plan: SelectionPlan, outcome: Outcom
   const recording = recorded ? recorded.recording : NOTHING_RECORDED;
   // One run with other arguments must not cost the map that the usual ones rely on.
   const isDetour =
-    stored !== undefined &&
+    stored?.complete &&
     stored.invocation !== invocation.invocation &&
-    !outcome.all &&
-    !outcome.shadow;
+    decision.basis !== "request" &&
+    !!outcome.args?.length;
   const isWhole =
     recording &&
-    !invocation.isFiltered &&
+    !isNarrowed(invocation, stored) &&
     !outcome.changed &&
     !isDetour &&
     !(recorded && hasHiddenFiles(recorded));

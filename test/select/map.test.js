@@ -128,6 +128,16 @@ describe.concurrent("the map", () => {
     expect(await selectedIn(repo)).toEqual([]);
   });
 
+  test("is recorded and kept fresh under a filter that is always there", async (t) => {
+    const repo = createRepo(t, PROJECT);
+    repo.env.PYTEST_ADDOPTS += ` --deselect ${MUL}`;
+    await repo.cli("record");
+    repo.write({ "calc.py": CALC.replace("a + b", "b + a").replace("*", "/") });
+
+    expect((await outcomesOf(repo, "test")).ran).toEqual([ADD]);
+    expect(await selectedIn(repo)).toEqual([]);
+  });
+
   test("never holds the text of an ignored file, yet sees it change", async (t) => {
     const repo = await recorded(t, {
       ".gitignore": "local.py\n",

@@ -2,6 +2,7 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
+import type { Binding } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
   dottedName,
@@ -9,21 +10,24 @@ import {
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import {
+  bindingOf,
   definitionsAround,
   isClass,
+  isDefinition,
   isFunction,
   isStatement,
   linesOf,
   linesReaching,
   nameOf,
   placeOf,
+  scopeAt,
 } from "../compare/statements.ts";
 import { type Fill, fillsOf, isKeyed, isMemoized } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
-import { fragmentsOf, type Mention, mentionsOf } from "./mentions.ts";
-import { markName, namesBoundIn } from "./names.ts";
+import { markName } from "./names.ts";
+import { referencesTo } from "./references.ts";
 import { markState } from "./state.ts";
 import type { Site } from "./world.ts";
 
@@ -48,21 +52,21 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const sieve = memoize((path: ProjectPath) => !isBarren(path) && wasRun(path));
 
   const queue: (Site & { cause: Cause })[] = [...suspects];
-  const climbed = new Set<Syntax | string>();
-  const climb = (word: string, cause: Cause) => {
-    if (climbed.has(word)) return;
-    climbed.add(word);
-    for (const use of [...mentionsOf(world, word, sieve), ...fragmentsOf(world, word)].filter(
-      isReference,
-    )) {
+  const climbed = new Set<Syntax>();
+  const climb = (target: Binding, cause: Cause) => {
+    if (climbed.has(target.node)) return;
+    climbed.add(target.node);
+    for (const use of referencesTo(world, target, sieve)) {
+      const { module } = use;
       const place = placeOf(use.node);
       if (place.in === "function") {
-        if (wasRun(use.module.path, linesReaching(use.module, place.statement)))
+        if (wasRun(module.path, linesReaching(module, place.statement)))
           queue.push({ ...use, cause });
-      } else if (place.in === "module" && !isClass(place.statement)) {
+      } else if (!isDefinition(place.in === "module" ? place.statement : place.member)) {
         // A table of functions hands them to whoever uses the table.
-        for (const name of namesBoundIn({ module: use.module, node: place.statement }))
-          climb(name, cause);
+        const statement = place.in === "module" ? place.statement : place.member;
+        const name = field(statement.children[0], "left")?.text ?? "";
+        for (const table of scopeAt(module, statement).names.get(name) ?? []) climb(table, cause);
       }
     }
   };
@@ -72,26 +76,17 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
     const inside = isFunction(node) || isClass(node) ? functionsIn(node) : [];
     for (const definition of [...inside, ...definitionsAround(node).filter(isFunction)]) {
       for (const fill of fillsOf(module)(definition)) {
-        if (node.start < fill.write.node.end && node.end > fill.guard.start)
+        const isOnMissPath = node.start < fill.write.node.end && node.end > fill.guard.start;
+        if (isOnMissPath && wasRun(module.path, linesOf(module, fill.write.node)))
           markReaders(flow, fill, cause);
       }
       if (climbed.has(definition)) continue;
-      climbed.add(definition);
       const site = { module, node: definition };
       if (isMemoized(module)(definition))
         flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
-      const owner = definitionsAround(definition)[0];
-      const isSpecial = /^__\w+__$/.test(nameOf(definition));
-      climb(nameOf(definition), cause);
-      // A class is also made through `cls(...)`, in a method of its own or of a base.
-      for (const word of isSpecial && owner ? [nameOf(owner), "cls"] : []) climb(word, cause);
+      climb(bindingOf(module, definition), cause);
     }
   }
-}
-
-function isReference({ node, role, annotates }: Mention): boolean {
-  if (node.text === "cls") return node.field === "function";
-  return !annotates && (role === "name" || role === "attribute" || role === "string");
 }
 
 function functionsIn(definition: Syntax): Syntax[] {
@@ -107,9 +102,7 @@ function markCallers(flow: Flow, site: Site, from: Cause): void {
   if (place.in === "module") markName(flow, module.path, name, cause);
   else if (place.in === "function") markSite(flow, site, cause);
   else {
-    const uses = mentionsOf(flow.world, name)
-      .filter(isReference)
-      .filter(({ role }) => role !== "name");
+    const uses = referencesTo(flow.world, bindingOf(module, node));
     for (const use of uses) markSite(flow, use, because(cause, `${where(use)} uses it`));
   }
 }
@@ -125,7 +118,7 @@ function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
         linesReaching(module, [node, ...ancestors(node)].find(isStatement) ?? node),
       );
     const owner = definitionsAround(guard).find(isClass);
-    // An object that only tests make dies with them: then only one that never stored can have hit.
+    // An object that only tests make dies with them: then only one that neither made it nor stored can have hit.
     const isMadeEarly = () =>
       [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
         (unit) => unit !== RETIRED && world.map.units[unit]?.kind !== "test",
@@ -134,7 +127,18 @@ function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
       state.kind !== "attribute" ||
       state.ofClass ||
       (!state.replaced && (outlastsItsMaker(write) || isMadeEarly()));
-    const stored = isKeyed(write) && isLasting ? new Set() : ran(write.node);
+    const fills = fillsOf(module)(definitionsAround(guard)[0] ?? guard).filter(
+      (each) => each.write.state.name === state.name,
+    );
+    const stored = new Set(
+      isKeyed(write) && isLasting ? [] : fills.flatMap((each) => [...ran(each.write.node)]),
+    );
+    const maker =
+      owner && !isLasting && !isMadeEarly()
+        ? blockOf(owner).children.find((each) => nameOf(each) === "__init__")
+        : undefined;
+    for (const unit of maker ? world.unitsOn(module.path, linesOf(module, maker)) : [])
+      stored.add(unit);
     const readers = new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
     markRan(
       flow,

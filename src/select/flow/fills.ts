@@ -70,18 +70,29 @@ function isStore({ node, state }: Write): boolean {
 /** Whether what the guard finds can decide that the write does not happen. */
 function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
   const statement = ancestors(guard).find(isStatement) ?? guard;
-  const isTested =
-    /^(if_statement|elif_clause)$/.test(statement.type) ||
-    statement.parent?.parent?.type === "try_statement";
-  // `value = CACHE.get(key)` tests in the statement that follows.
-  const isFetched = /^[\w, ]+=(?!=)/.test(module.text.slice(statement.start, guard.start));
-  const isBranch = ancestors(write).some(
-    (node) => node.start >= statement.start && /^(if|try)_statement$/.test(node.type),
-  );
-  return (
-    (isTested || isFetched) &&
-    (isBranch || /\breturn\b/.test(module.text.slice(statement.start, write.start)))
-  );
+  const decides = (branch: Syntax) =>
+    (branch.start <= write.start && write.end <= branch.end) ||
+    /\breturn\b/.test(module.text.slice(branch.start, Math.min(branch.end, write.start)));
+  if (/^(if_statement|elif_clause)$/.test(statement.type)) return decides(statement);
+  const owner = statement.parent?.parent;
+  // `try: return CACHE[key]`, with the work in the handler or after it.
+  if (
+    /^(try|with)_statement$/.test(owner?.type ?? "") &&
+    write.start > (statement.parent?.end ?? 0)
+  )
+    return owner !== undefined && decides(owner);
+  // `value = CACHE.get(key)` is tested in a statement that follows.
+  const variable = /^(\w+)(: [^=]+)? =(?!=)/.exec(
+    module.text.slice(statement.start, guard.start),
+  )?.[1];
+  return (statement.parent?.children ?? []).some((next) => {
+    const condition = next.start > statement.start ? field(next, "condition") : undefined;
+    return (
+      condition !== undefined &&
+      descendants(condition).some(({ text }) => text === variable) &&
+      decides(next)
+    );
+  });
 }
 
 export const isMemoized = memoizeWeakly((module: Module) =>

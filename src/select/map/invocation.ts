@@ -9,8 +9,10 @@ import { readSource } from "./snapshot.ts";
 /** How pytest is about to be run, as far as that decides which tests exist and what they do. */
 export type Invocation = Pick<TestMap, "invocation" | "fingerprints"> & {
   config: PytestConfig;
-  /** An option such as `-k` leaves out tests that the suite has. */
-  isFiltered: boolean;
+  /** The same without `-k` and `--deselect`: a map recorded so also serves, for fewer tests. */
+  unfiltered: string;
+  /** An option such as `--lf` makes this run's tests depend on the last run's. */
+  isOneOff: boolean;
 };
 
 /** Options that change only what is shown, or how and in which order the same tests run. */
@@ -18,9 +20,8 @@ const SHOWING =
   /^(-[qvsxl]+|-r\w+|-n\w+|--(quiet|verbose|exitfirst|showlocals|no-header|no-summary|disable-warnings|full-trace|ff|failed-first|nf|new-first|no-cov|cov|cov-branch|cov-append)|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov|cov-report|cov-fail-under|html|basetemp|show-capture|log-cli-level)=.*)$/s;
 const SHOWING_WITH_VALUE =
   /^(-[nr]|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov-report|cov-fail-under|html|basetemp))$/;
-const FILTERING =
-  /^(-k.+|--(lf|last-failed|sw|stepwise|co|collect-only|setup-only|setup-plan|deselect=.*))$/s;
-const FILTERING_WITH_VALUE = /^(-k|--deselect)$/;
+const FILTERING = /^(-k|--deselect)(.*)$/s;
+const ONE_OFF = /^--(lf|last-failed|sw|stepwise|co|collect-only|setup-only|setup-plan)$/;
 const VARIABLES = [
   "PYTEST_PLUGINS",
   "PYTEST_DISABLE_PLUGIN_AUTOLOAD",
@@ -37,12 +38,13 @@ export function readInvocation(
 ): Invocation {
   const words = [...shellWords(process.env.PYTEST_ADDOPTS ?? ""), ...args];
   const shaping: string[] = [];
-  let isFiltered = false;
+  const filters: string[] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? "";
-    isFiltered ||= FILTERING.test(word) || FILTERING_WITH_VALUE.test(word);
-    if (SHOWING_WITH_VALUE.test(word) || FILTERING_WITH_VALUE.test(word)) index++;
-    else if (!SHOWING.test(word) && !FILTERING.test(word)) shaping.push(word.replaceAll(root, "."));
+    const filter = FILTERING.exec(word);
+    if (filter) filters.push(word, filter[2] || (words[++index] ?? ""));
+    else if (SHOWING_WITH_VALUE.test(word)) index++;
+    else if (!SHOWING.test(word) && !ONE_OFF.test(word)) shaping.push(word.replaceAll(root, "."));
   }
   const variables = VARIABLES.flatMap((name) =>
     process.env[name] ? `${name}=${process.env[name]}` : [],
@@ -50,14 +52,23 @@ export function readInvocation(
   const config = readPytestConfig((path) => readSource(root, path), prefix);
   return {
     config,
-    isFiltered,
+    isOneOff: words.some((word) => ONE_OFF.test(word)),
     // Hashed, as an argument may be a password.
-    invocation: contentHash(JSON.stringify([...variables, ...shaping])),
+    invocation: contentHash(JSON.stringify([...variables, ...shaping, ...filters])),
+    unfiltered: contentHash(JSON.stringify([...variables, ...shaping])),
     fingerprints: {
       pytest: config.fingerprint,
       pyproject: withoutLinters(readSource(root, "pyproject.toml") ?? ""),
     },
   };
+}
+
+/** Whether this run leaves out tests that the map holds, so that it cannot stand in for them. */
+export function isNarrowed(
+  { isOneOff, invocation, unfiltered }: Invocation,
+  map?: TestMap,
+): boolean {
+  return isOneOff || (invocation !== unfiltered && map?.invocation === unfiltered);
 }
 
 function withoutLinters(pyproject: string): string {

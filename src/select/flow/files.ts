@@ -26,7 +26,7 @@ export type FileContext = {
 const VERBS = { added: "is new", modified: "changed", deleted: "is gone" };
 /** They are built or installed from, so a test that also reads one is not all that it affects. */
 const BUILD_INPUT =
-  /\.(c|cc|cpp|cxx|h|hpp|pyx|pxd|pxi|rs|f|f90|cu|lock|pth)$|(^|\/)(setup\.py|\w+_build\.py|(site|user)customize\.py|Dockerfile|meson\.build|CMakeLists\.txt|requirements[^/]*\.txt)$|^build\.py$/;
+  /\.(c|cc|cpp|cxx|h|hpp|pyx|pxd|pxi|rs|f|f90|cu|lock|pth)$|(^|\/)(setup\.py|\w+_build\.py|(site|user)customize\.py|Dockerfile|meson\.build|CMakeLists\.txt|requirements.*\.txt)$|^build\.py$/;
 
 export function markChange(flow: Flow, change: Change, context: FileContext): void {
   const { world } = flow;

@@ -1,6 +1,11 @@
 import { blockOf, parametersOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
-import { descendants, opensScope, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  descendants,
+  field,
+  opensScope,
+  type Syntax,
+} from "../../languages/python/codebase/syntax.ts";
 import { definitionsAround, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImporters } from "./importers.ts";
@@ -14,6 +19,7 @@ import type { Write } from "./writes.ts";
 export function markState(flow: Flow, write: Write, from: Cause): void {
   const { state } = write;
   const cause = because(from, `${where(write)} changes ${state.name}`);
+  const counter = counterOf(write);
   if (state.kind === "outside") {
     // A new entry in `sys.path` is for the module's own imports, which are checked anyway.
     const isNewEntry =
@@ -21,9 +27,10 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
     if (!isNewEntry) flow.reachAll(because(cause, "that holds for the whole process"));
   } else if (state.kind === "namespace") {
     markImporters(flow, state.path, cause);
-  } else if (state.kind === "attribute") {
-    flow.once(`attribute ${state.name} ${where(write)}`, () => {
-      const uses = mentionsOf(flow.world, state.name).filter(({ role }) => role === "attribute");
+  } else if (state.kind === "attribute" || counter) {
+    const name = counter ?? state.name;
+    flow.once(`attribute ${name} ${where(write)}`, () => {
+      const uses = mentionsOf(flow.world, name).filter(({ role }) => role === "attribute");
       for (const use of uses) markReader(flow, write, use, cause);
     });
   } else if (state.kind === "global") {
@@ -37,6 +44,12 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
       });
     }
   }
+}
+
+/** `Field.count += 1` changes that one attribute, and nothing else about the class. */
+function counterOf({ node, state }: Write): string | undefined {
+  const isStep = node.type === "augmented_assignment" && field(node, "right")?.type === "integer";
+  return isStep && state.kind === "global" ? field(node.children[0], "attribute")?.text : undefined;
 }
 
 /** Whoever only adds to the same register can clash with an entry, but does not get hold of it. */

@@ -52,6 +52,12 @@ export function combine(parts: readonly Part[]): Combined {
   });
   units[SESSION] = withoutRepeats({ ...session, uses: undefined });
 
+  const [only] = parts;
+  const isUnchanged =
+    parts.length === 1 &&
+    numberings[0]?.every((number, index) => number === index || index === RETIRED);
+  if (only && isUnchanged) return { units, lastStart, groupsOf: only.groupsOf };
+
   const groupsOf = (path: ProjectPath): LineGroup[] => {
     const byLine = new Map<number, number[]>();
     for (const [position, part] of parts.entries()) {

@@ -115,7 +115,14 @@ class Accesses:
             if (filename := filename_of(module)) and (path := self._places.source(filename)):
                 caller = self._places.caller(_getframe(1))
                 # A patch names its target in a string, which says more than the import does.
-                if not caller.is_test_tool and "unittest.mock" not in caller.via:
+                is_patch = "unittest.mock" in caller.via
+                # Django takes only the folder of an installed app's package, none of its names.
+                is_app = caller.function == "django.apps.config.create" and not name.endswith(
+                    "apps"
+                )
+                if not (
+                    caller.is_test_tool or is_patch or (is_app and path.endswith("__init__.py"))
+                ):
                     self._journal.note("holds", path)
             return module
 

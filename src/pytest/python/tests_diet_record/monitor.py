@@ -25,9 +25,8 @@ def watch_lines(journal: Journal, places: Places, modules: ModuleRuns) -> None:
     tool = next(number for number in _TOOL_IDS if monitoring.get_tool(number) is None)
     hits = journal.hits
     first_places: dict[str, int] = {}
-    # By address: hashing a code object walks all of it, and id() raises an audit event.
-    spent: dict[int, CodeType] = {}
-    address = object.__hash__
+    spent: list[CodeType] = []
+    spend = spent.append
 
     def on_start(code: CodeType, offset: int) -> object:
         filename = code.co_filename
@@ -54,7 +53,7 @@ def watch_lines(journal: Journal, places: Places, modules: ModuleRuns) -> None:
             modules.step(first_places[code.co_filename], line)
         else:
             hits[first_places[code.co_filename] + line] = None
-            spent[address(code)] = code
+            spend(code)
         return disable
 
     def on_return(code: CodeType, _offset: int, _value: object) -> None:
@@ -68,8 +67,10 @@ def watch_lines(journal: Journal, places: Places, modules: ModuleRuns) -> None:
 
     def rearm() -> None:
         # restart_events() would also wake every library function, and other tools' events.
-        while spent:
-            code = spent.popitem()[1]
+        codes = spent[:]
+        del spent[: len(codes)]
+        # By address: hashing a code object walks all of it, and id() raises an audit event.
+        for code in dict(zip(map(object.__hash__, codes), codes, strict=True)).values():
             set_local_events(tool, code, 0)
             set_local_events(tool, code, line_event)
 

@@ -32,11 +32,12 @@ _TEST_TOOLS = (
 class Caller:
     """Who asked: the nearest code outside the standard library."""
 
-    __slots__ = ("frame", "library", "via")
+    __slots__ = ("frame", "function", "library", "via")
 
     def __init__(self) -> None:
         self.frame: FrameType | None = None
         self.library = ""
+        self.function = ""
         self.via: list[str] = []
 
     @property
@@ -88,6 +89,7 @@ class Places:
                 caller.via.append(module)
             elif module != _OBSERVER:
                 caller.library = module.partition(".")[0]
+                caller.function = f"{module}.{frame.f_code.co_name}"
                 break
             frame = frame.f_back
         return caller

@@ -22,7 +22,7 @@ import {
   placeOf,
   scopeAt,
 } from "../compare/statements.ts";
-import { type Fill, fillsOf, isKeyed, isMemoized } from "./fills.ts";
+import { type Fill, fillsOf, isKeyed, isMemoized, MEMOIZING } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
@@ -65,6 +65,15 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
       } else if (!isDefinition(place.in === "module" ? place.statement : place.member)) {
         // A table of functions hands them to whoever uses the table.
         const statement = place.in === "module" ? place.statement : place.member;
+        if (
+          ancestors(use.node).some(
+            (call) =>
+              call.type === "call" &&
+              MEMOIZING.test(module.text.slice(call.start, call.children[0]?.end)),
+          )
+        ) {
+          markSite(flow, use, because(cause, `${where(use)} keeps its results`));
+        }
         const name = field(statement.children[0], "left")?.text ?? "";
         for (const table of scopeAt(module, statement).names.get(name) ?? []) climb(table, cause);
       }
@@ -84,6 +93,16 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
       const site = { module, node: definition };
       if (isMemoized(module)(definition))
         flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
+      const [owner] = definitionsAround(definition);
+      const isKept =
+        nameOf(definition) === "__missing__" ||
+        (owner && isClass(owner) && isMemoized(module)(owner));
+      if (owner && isKept)
+        markSite(
+          flow,
+          { module, node: owner },
+          because(cause, `${nameOf(owner)} keeps the result`),
+        );
       climb(bindingOf(module, definition), cause);
     }
   }

@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
@@ -60,7 +61,8 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
       (edit.kind === "added" || edit.kind === "removed") &&
       site.node.imports &&
       placeOf(site.node).in === "module";
-    if (isImport) imports.push(site);
+    if (site.node.type === "future_import_statement") markFuture(flow, comparison);
+    else if (isImport) imports.push(site);
     else
       markEdit(flow, comparison, edit, {
         step: `${path}:${lineAt(site.module, site.node.start)} ${VERBS[edit.kind]}`,
@@ -68,6 +70,17 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
   }
   markImportEdits(flow, imports);
   markMovedLines(flow, path, moves);
+}
+
+/** `from __future__ import annotations` makes text of every annotation in the module. */
+function markFuture(flow: Flow, { old }: Versions): void {
+  const cause = { step: `${old.path} has other __future__ imports` };
+  markModule(flow, old.path, cause);
+  for (const owner of old.root.children.filter(isDefinition)) {
+    const members = isFunction(owner) ? [] : blockOf(owner).children;
+    for (const each of [owner, ...members])
+      markAnnotation(flow, { module: old, node: each }, cause);
+  }
 }
 
 const VERBS: Record<Edit["kind"], string> = {
@@ -108,15 +121,17 @@ function markEdit(flow: Flow, { old, next }: Versions, edit: Edit, cause: Cause)
         markUnits(flow, doctestsOf(flow.world, old.path), because(cause, "it may be a doctest"));
       }
       break;
-    case "annotation": {
-      const site = { module: old, node: edit.owner };
-      const place = placeOf(edit.owner);
-      if (readsAnnotations(site)) markSite(flow, site, cause);
-      else if (isDefinition(edit.owner)) markProse(flow, site, cause);
-      else if (place.in === "class")
-        markProse(flow, { module: old, node: place.definition }, cause);
-    }
+    case "annotation":
+      markAnnotation(flow, { module: old, node: edit.owner }, cause);
   }
+}
+
+function markAnnotation(flow: Flow, site: Site, cause: Cause): void {
+  const place = placeOf(site.node);
+  if (readsAnnotations(site)) markSite(flow, site, cause);
+  else if (isDefinition(site.node)) markProse(flow, site, cause);
+  else if (place.in === "class")
+    markProse(flow, { module: site.module, node: place.definition }, cause);
 }
 
 function markRemoved(flow: Flow, site: Site, cause: Cause): void {

@@ -82,6 +82,9 @@ function markTouchers(
     else markUnits(flow, [index], because(cause, "it is run where lines cannot be recorded"));
   }
   if (runners.length > 0 && path.endsWith(".py")) markImporters(flow, path, cause);
+  // A probe also tells a file's size and age.
+  if (!path.endsWith(".py"))
+    markUnits(flow, world.unitsBy("probes", path), because(cause, "it is looked at"));
   if (kind === "modified") return readers.length + runners.length > 0;
 
   const probers = [...world.unitsBy("probes", path)];

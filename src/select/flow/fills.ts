@@ -7,6 +7,7 @@ import {
   ancestors,
   calledName,
   descendants,
+  dottedName,
   field,
   positionalArguments,
   type Syntax,
@@ -18,18 +19,19 @@ import { type Write, writesIn } from "./writes.ts";
 /** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
 export type Fill = { guard: Syntax; write: Write };
 
-const MEMOIZING = /cache|memo|lazy|once|singleton|reify/i;
+export const MEMOIZING = /cache|memo|lazy|once|singleton|reify|defaultdict/i;
 
 /** The places where a function keeps a result for its later calls. */
 export const fillsOf = memoizeWeakly((module: Module) =>
   memoizeWeakly((definition: Syntax): Fill[] => {
     const body = blockOf(definition);
     const text = module.text.slice(body.start, body.end);
-    if (nameOf(definition) === "__init__" || !/\b(if|try|setdefault)\b/.test(text)) return [];
+    if (nameOf(definition) === "__init__" || !/\b(if|or|try|with|setdefault)\b/.test(text))
+      return [];
     return writesIn({ module, node: body }).flatMap((write) => {
       const { state, node } = write;
-      if (!isStore(write)) return [];
-      if (calledName(node) === "setdefault") return { guard: node, write };
+      if (!isStore(write) && !keepsOld(write)) return [];
+      if (calledName(node) === "setdefault" || keepsOld(write)) return { guard: node, write };
       const guard = offsetsOf(state.name, text)
         .map((offset) => nodeAt(body, body.start + offset))
         .find(
@@ -42,6 +44,14 @@ export const fillsOf = memoizeWeakly((module: Module) =>
     });
   }),
 );
+
+/** `x = x or make()`, and `x = make() if x is None else x`. */
+function keepsOld({ node, state }: Write): boolean {
+  const value =
+    node.type === "assignment" && state.kind !== "argument" ? field(node, "right") : undefined;
+  const isChoice = value?.type === "conditional_expression" || value?.tokens[0] === "or";
+  return isChoice && value.children.some((each) => dottedName(each)?.at(-1) === state.name);
+}
 
 /** Pushing, popping and setting a context variable change state too, but keep no result. */
 function isStore({ node, state }: Write): boolean {

@@ -1,13 +1,16 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import {
   importedModule,
   namespaceOf,
+  resolveExpression,
   visibleBindings,
 } from "../../languages/python/codebase/names.ts";
 import {
   ancestors,
   calledName,
   descendants,
+  rootName,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statements.ts";
@@ -18,10 +21,13 @@ import { guardOf, markModule, markSite, where } from "./marks.ts";
 import { type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { markDoctests, markPytestName } from "./pytest-names.ts";
 import { isModule, wholesaleUsesOf } from "./wholesale.ts";
-import type { Site } from "./world.ts";
+import type { Site, World } from "./world.ts";
 
 /** Outside its module, a global is named after a dot, or after the colon of `"module:name"`. */
-const QUALIFIED = /(?<!\b(self|cls))[.:]$/;
+const QUALIFIED = /(?<!\b(self|cls))(\.[\s\\]*|:)$/;
+
+const BUILT_IN_MEMBER =
+  /^(__\w+__|get|pop|keys|items|values|update|copy|append|add|join|split|strip|format|replace|read|write|close|name|value|args|index|count)$/;
 
 /** Every name that a top-level statement binds. */
 export function markBindings(flow: Flow, site: Site, cause: Cause): void {
@@ -92,8 +98,10 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
   }
 
   const sieve: Sieve = (other, text, at) =>
-    other === path || QUALIFIED.test(text.slice(Math.max(at - 6, 0), at));
-  const written = mentionsOf(flow.world, name, sieve).filter((each) => refersTo(each, path, name));
+    other === path || QUALIFIED.test(text.slice(Math.max(at - 80, 0), at));
+  const written = mentionsOf(flow.world, name, sieve).filter((each) =>
+    refersTo(flow.world, each, path, name),
+  );
   const computed = wholesaleUsesOf(flow.world)(path).filter(({ only }) => (only ?? name) === name);
   return [...written, ...computed];
 }
@@ -108,10 +116,14 @@ export function markUse(flow: Flow, mention: Mention, name: string, cause: Cause
   else markSite(flow, mention, step);
 }
 
-function refersTo(mention: Mention, path: ProjectPath, name: string): boolean {
+function refersTo(world: World, mention: Mention, path: ProjectPath, name: string): boolean {
   const { module, node, role } = mention;
-  if (role === "attribute")
-    return node.field !== "attribute" || isModule(mention, node.parent?.children[0], path);
+  if (role === "attribute") {
+    const receiver = node.field === "attribute" ? node.parent?.children[0] : undefined;
+    if (!receiver || isModule(mention, receiver, path)) return true;
+    // An unknown object may be the module too, unless objects have an attribute of that name anyway.
+    return !isKnown(mention, receiver) && !isMemberName(world)(name);
+  }
   if (role === "string") {
     if (new RegExp(String.raw`\b${stemOf(path).replace(/\W/g, ".")}[.:]${name}\b`).test(node.text))
       return true;
@@ -125,6 +137,28 @@ function refersTo(mention: Mention, path: ProjectPath, name: string): boolean {
   if (/parameters?$/.test(node.parent?.type ?? "") && node.field !== "value") return false;
   return visibleBindings(scopeAt(module, node), name)[0]?.scope.owner?.kind !== "function";
 }
+
+function isKnown({ module, node }: Site, expression: Syntax): boolean {
+  const scope = scopeAt(module, node);
+  const target = resolveExpression(scope, expression);
+  const isAmbiguous = visibleBindings(scope, rootName(expression)?.text ?? "").length > 1;
+  const isObject =
+    target?.kind === "defined" &&
+    target.bindings.every(({ kind }) => kind !== "class" && kind !== "function");
+  return target !== undefined && target.kind !== "missing" && !isAmbiguous && !isObject;
+}
+
+const isMemberName = memoizeWeakly((world: World) =>
+  memoize(
+    (name: string) =>
+      BUILT_IN_MEMBER.test(name) ||
+      world
+        .search(name)
+        .some(({ text, offsets }) =>
+          offsets.some((at) => /(\bself\.|[ \t]def )$/.test(text.slice(Math.max(at - 6, 0), at))),
+        ),
+  ),
+);
 
 function isEvaluated(content: Syntax): boolean {
   return ancestors(content).some((node) =>

@@ -24,6 +24,9 @@ export function referencesTo(world: World, target: Binding, sieve?: Sieve): Ment
   const made = named("cls").filter(
     (use) => use.node.field === "function" && isInFamily(use, owner),
   );
+  // A metaclass makes its classes' objects through `super().__call__()`.
+  const byMetaclass = (use: Mention) => calledName(field(use.node.parent, "object")) === "super";
+  if (/^__(init|new)__$/.test(target.name)) made.push(...named("__call__").filter(byMetaclass));
   const classes = [owner];
   for (const each of classes) {
     for (const use of named(each.name).filter((one) => mayBe(one, each))) {

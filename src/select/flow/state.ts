@@ -13,7 +13,7 @@ import { markModule, markRan, markSite, where } from "./marks.ts";
 import { type Mention, mentionsOf } from "./mentions.ts";
 import { markName, markUse, usesOfName } from "./names.ts";
 import { markPytestName } from "./pytest-names.ts";
-import type { Write } from "./writes.ts";
+import { originOf, type Write } from "./writes.ts";
 
 /** A write that happens at import, or fills a cache, may now leave something else behind. */
 export function markState(flow: Flow, write: Write, from: Cause): void {
@@ -34,6 +34,11 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
       for (const use of uses) markReader(flow, write, use, cause);
     });
   } else if (state.kind === "global") {
+    const origin = originOf(write);
+    if (origin)
+      flow.once(`origin ${state.path} ${state.name}`, () =>
+        markState(flow, { ...write, state: origin }, cause),
+      );
     if (placeOf(write.node).in !== "function") markName(flow, state.path, state.name, cause);
     else {
       flow.once(`state ${state.path} ${state.name} ${writerOf(write)}`, () => {

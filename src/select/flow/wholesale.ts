@@ -2,14 +2,19 @@ import { posix } from "node:path";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
-import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import {
+  resolveExpression,
+  resolveImport,
+  visibleBindings,
+} from "../../languages/python/codebase/names.ts";
 import {
   calledName,
+  dottedName,
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { scopeAt } from "../compare/statements.ts";
-import { importsOfModule, stemOf } from "./importers.ts";
+import { importsNaming, importsOfModule, stemOf } from "./importers.ts";
 import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import type { Site, World } from "./world.ts";
 
@@ -34,7 +39,13 @@ export const wholesaleUsesOf = memoizeWeakly((world: World) =>
 );
 
 function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
-  const aliases = importsOfModule(world, path).flatMap(({ alias }) => alias ?? []);
+  const aliases = new Set(importsOfModule(world, path).flatMap(({ alias }) => alias ?? []));
+  for (const word of aliases) {
+    const renamed = importsNaming(world, word).flatMap(
+      ({ node }) => node.imports?.flatMap(({ names }) => names) ?? [],
+    );
+    for (const { name, alias } of renamed) if (name === word && alias) aliases.add(alias);
+  }
   return [...new Set([stemOf(path), ...aliases])].flatMap((word) => {
     const mayEscape: Sieve = (_, text, at) =>
       /^(\.__(dict|getattribute)__|(?!\.| +import\b))/.test(
@@ -67,11 +78,18 @@ export function isModule(
   expression: Syntax | undefined,
   path: ProjectPath,
 ): boolean {
-  const target = resolveExpression(scopeAt(module, node), expression);
+  const scope = scopeAt(module, node);
+  const [root = "", ...rest] = dottedName(expression) ?? [];
+  // Branches may import different modules under one name.
+  const imported = visibleBindings(scope, root).flatMap(({ source, scope: home }) =>
+    source ? resolveImport(home.module, source, rest) : [],
+  );
   // Of two modules with one name, the resolver may have picked the other.
   const isNamesake = (other: ProjectPath) =>
     other === path || (stemOf(other) === stemOf(path) && !hasPackage(other));
   const hasPackage = (other: ProjectPath) =>
     module.codebase.tree.has(posix.join(other, "../__init__.py"));
-  return target?.kind === "module" && isNamesake(target.module.path);
+  return [resolveExpression(scope, expression), ...imported].some(
+    (target) => target?.kind === "module" && isNamesake(target.module.path),
+  );
 }

@@ -122,11 +122,24 @@ function stateNamed(scope: Scope, parts: string[], replaced: boolean, hops = 0):
   }
   if (binding.kind === "parameter") return { kind: "argument", name, parameter: binding };
   if (home !== scope) return { kind: "closure", name };
-  // `bucket = TABLE.setdefault(key, [])` leads into TABLE, while `row = make()` leads nowhere.
-  const { value } = binding;
-  const leadsIn = value?.type === "subscript" || /^(setdefault|get)$/.test(calledName(value));
-  const source = value && leadsIn && hops < MAX_ALIASES ? leadingName(value) : undefined;
+  const source = hops < MAX_ALIASES ? containerOf(binding) : undefined;
   return source && stateNamed(home, source, false, hops + 1);
+}
+
+/** `bucket = TABLE.setdefault(key, [])` leads into TABLE, while `row = make()` leads nowhere. */
+function containerOf({ value }: Binding): string[] | undefined {
+  const leadsIn =
+    value?.type === "subscript" ||
+    /^(setdefault|get|getLogger|getcontext)$/.test(calledName(value));
+  return leadsIn ? leadingName(value) : undefined;
+}
+
+/** What else a write changes, because the global that it changes in place is a part of that. */
+export function originOf({ node, state }: Write): State | undefined {
+  const binding = state.kind === "global" ? state.binding : undefined;
+  const isWrite = node.type !== "call" || MUTATOR.test(calledName(node));
+  const container = binding && isWrite ? containerOf(binding) : undefined;
+  return binding && container && stateNamed(binding.scope, container, false);
 }
 
 /** The `a.b` of `a.b[0].c` and of `a.b().c`. */

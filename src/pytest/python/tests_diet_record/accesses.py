@@ -36,6 +36,7 @@ class Accesses:
             "sqlite3.connect": lambda path: self._touch("reads", path),
             "ctypes.dlopen": lambda path: self._touch("reads", path),
             "exec": self._on_exec,
+            "pickle.find_class": self._on_unpickle,
             **children.handlers(),
         }
 
@@ -79,6 +80,11 @@ class Accesses:
         monitored = sys.version_info >= (3, 12) and code.co_filename.endswith(".py")
         if path and not monitored and not self._journal.knows(path):
             self._journal.note("runs", path)
+
+    def _on_unpickle(self, module: str, _name: str) -> None:
+        filename = filename_of(sys.modules.get(module))
+        if filename and (path := self._places.source(filename)):
+            self._journal.note("holds", path)
 
     def _inside(self, path: Any) -> str | None:
         return None if path is None or type(path) is int else self._places.inside(fsdecode(path))

@@ -17,7 +17,9 @@ _STANDARD_LIBRARY = os.path.dirname(os.__file__) + sep
 _RECORDER = os.path.dirname(__file__) + sep
 _INSTALLED = (f"{sep}site-packages{sep}", f"{sep}dist-packages{sep}")
 _OBSERVER = "tests_diet_record.accesses"
+# What they read serves their own ends. hypothesis, for one, scans every module for constants.
 _TEST_TOOLS = (
+    "hypothesis",
     "_pytest",
     "pytest",
     "iniconfig",

@@ -29,7 +29,7 @@ export function mergeReports(
     version: 1,
     selection: shards[0]?.selection ?? { kind: "none", basis: "request", reason: "no shard ran" },
     run,
-    digest: digestOf(run, pytestForPeople(project)),
+    digest: digestOf(run, pytestForPeople(project), shards[0]?.options),
     shadow: mergeShadows(shards.flatMap(({ shadow }) => shadow ?? [])),
   };
 }

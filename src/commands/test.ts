@@ -2,6 +2,7 @@ import type { Project } from "../config/project.ts";
 import type { PytestRun, Shard, TestReport } from "../domain/test-run.ts";
 import { pytestForPeople } from "../pytest/command.ts";
 import { digestOf } from "../pytest/digest.ts";
+import { optionsToRepeat } from "../pytest/repeat-options.ts";
 import { decideAll } from "../select/decisions.ts";
 import { shadowOf, summarize } from "../select/summary.ts";
 import { decide } from "./affected.ts";
@@ -24,12 +25,11 @@ export async function runTests(project: Project, options: TestOptions = {}): Pro
   const report = (
     run: PytestRun,
     rest: Pick<TestReport, "selection" | "shard" | "shadow">,
-  ): TestReport => ({
-    version: 1,
-    ...rest,
-    run,
-    digest: digestOf(run, pytestForPeople(project)),
-  });
+  ): TestReport => {
+    const repeated = optionsToRepeat(args ?? [], run, project.root);
+    const digest = digestOf(run, pytestForPeople(project), repeated);
+    return { version: 1, ...rest, options: repeated, run, digest };
+  };
   if (tests.length > 0) {
     const { runPytest } = await import("../pytest/run.ts");
     const selection = summarize(decideAll("request", ["these tests were asked for"]));

@@ -93,6 +93,8 @@ export type TestReport = {
   selection: SelectionSummary;
   /** `partition` is equal in shards that divided the same selection in the same way. */
   shard?: Shard & { partition: string };
+  /** The user's options that the digest's commands repeat, with secrets hidden. */
+  options?: string[];
   run: PytestRun;
   /** The commonest cause first. */
   digest: Cause[];

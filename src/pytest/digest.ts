@@ -8,8 +8,12 @@ const LONGEST_ID = 200;
 const PLAIN_WORD = /^[\w@+=:,./-]+$/;
 const ASSERTION = /^(assert\b|AssertionError|Failed: DID NOT RAISE)/;
 
-/** Groups a run's failures by cause, the commonest first. `pytest` is the command that starts it. */
-export function digestOf(run: PytestRun, pytest: readonly string[]): Cause[] {
+/** Groups a run's failures by cause, the commonest first. `pytest` and `options` repeat the run. */
+export function digestOf(
+  run: PytestRun,
+  pytest: readonly string[],
+  options: readonly string[] = [],
+): Cause[] {
   const failed = [
     ...run.collectionErrors.map(({ path, failure }) => ({ id: path, failure })),
     ...run.results.flatMap(({ id, failure }) => (failure ? { id, failure } : [])),
@@ -24,7 +28,9 @@ export function digestOf(run: PytestRun, pytest: readonly string[]): Cause[] {
     .map((places) => {
       const [, [{ id, failure }]] = places[0];
       const ids = places.flatMap(([, members]) => members.map((member) => member.id));
-      return { failure, ids, reproduce: [...pytest, ...targetOf(id)].map(quoted).join(" ") };
+      // The target goes first, so that no option can take it for its value.
+      const command = [...pytest, ...targetOf(id), ...options];
+      return { failure, ids, reproduce: command.map(quoted).join(" ") };
     })
     .sort((a, b) => b.ids.length - a.ids.length);
 }

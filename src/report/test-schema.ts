@@ -26,6 +26,7 @@ export const testReportSchema: z.ZodType<TestReport> = z.object({
   version: z.literal(1),
   selection,
   shard: z.object({ index: count.min(1), count: count.min(1), partition: z.string() }).optional(),
+  options: z.array(z.string()).optional(),
   run: z.object({
     verdict: z.enum(["passed", "failed", "incomplete", "interrupted"]),
     results: z.array(

@@ -1,10 +1,13 @@
 import { execSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { mergeReports } from "../../src/commands/merge-reports.ts";
 import { digestOf } from "../../src/pytest/digest.ts";
+import { optionsToRepeat } from "../../src/pytest/repeat-options.ts";
 import { renderTestMarkdown } from "../../src/report/test-markdown.ts";
+import { testReportSchema } from "../../src/report/test-schema.ts";
 import { renderTestText } from "../../src/report/test-text.ts";
 import { createRepo } from "../support/repo.js";
-import { passing } from "../support/test-report.js";
+import { passing, testReport } from "../support/test-report.js";
 
 function reportOf(failures) {
   const results = failures.map(({ id, message, line }) => ({
@@ -40,6 +43,33 @@ def test_word(word):
   const command = /^ {2}\$ (.*)/m.exec(stdout)[1];
   const options = { cwd: repo.root, env: repo.env, encoding: "utf8", shell: "bash" };
   expect(execSync(`${command} || true`, options)).toContain(" 1 failed in ");
+});
+
+test("the command repeats the options that the failure needs, also once shards are joined", async (t) => {
+  const repo = createRepo(t, {
+    "test_a.py": "import warnings\ndef test_warns():\n    warnings.warn('old')\n",
+  });
+
+  const report = await testReport(repo, "--all", "--shard=1/1", "--", "-q", "-W", "error", ".");
+  const joined = mergeReports({ settings: {} }, [testReportSchema.parse(report)], 1);
+
+  expect(report.digest[0].reproduce).toBe("python -m pytest test_a.py::test_warns -W error");
+  expect(joined.digest).toEqual(report.digest);
+});
+
+test.for([
+  ["-x -n 2 -k total --lf --junitxml out.xml", ""],
+  ["--cov app -m slow --env staging", "-m slow --env staging"],
+  ["--runslow tests ./tests/test_a.py::test_a other", "--runslow"],
+  ["--runslow -q other --rootdir .", "--runslow --rootdir ."],
+  ["--password hunter2 --api-key=abc --no-auth", "--password *** --api-key=*** --no-auth"],
+  ["--db postgres://me:pw@db/shop --url=http://db/shop", "--db *** --url=http://db/shop"],
+  ["-o db_password=x -odb_token=x -p no:randomly", "-o *** -o*** -p no:randomly"],
+  ["--with sk-a1b2c3d4e5f6a7b8c9 --seed=1234", "--with *** --seed=1234"],
+])("of the arguments %j, the command shows %j", ([args, shown]) => {
+  const run = { results: [{ id: "tests/test_a.py::test_a" }], collectionErrors: [] };
+
+  expect(optionsToRepeat(args.split(" "), run, process.cwd()).join(" ")).toBe(shown);
 });
 
 test("green is one line of under 200 characters, however long the reason", async (t) => {

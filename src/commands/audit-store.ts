@@ -10,16 +10,16 @@ import { discoverTests } from "../languages/discover.ts";
 import { carryOver } from "../rules/carry-over.ts";
 import { withLock } from "../system/lock.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
-import { writeReports } from "./report.ts";
+import { type Refusals, writeReports } from "./report.ts";
 
 const REPORT_FILE = "tests-diet.json";
 
-/** Stores the report, joined with the stored findings outside its scope, and returns what was stored. */
+/** Stores the report, joined with the stored findings outside its scope, and writes its pages. */
 export async function saveAudit(
   project: Project,
   report: AuditReport,
   tree: SourceTree,
-): Promise<AuditReport> {
+): Promise<Refusals> {
   const files = await discoverTests(tree, project.settings);
   const path = statePath(project.stateDir, REPORT_FILE);
   const joined = await withLock(path, () => {
@@ -28,8 +28,7 @@ export async function saveAudit(
     return next;
   });
 
-  await writeReports(project, joined, tree);
-  return joined;
+  return writeReports(project, joined, tree);
 }
 
 /** Throws a UserError if there is no audit that can be read. */

@@ -4,10 +4,12 @@ import type { Finding } from "../domain/finding.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { workingTree } from "../system/trees.ts";
 import { asAudited, loadAudit } from "./audit-store.ts";
-import { writeReports } from "./report.ts";
+import { type Refusals, writeReports } from "./report.ts";
 
 /** Shows the stored audit against the files as they are now, and leaves the audit as it is. */
-export async function writeReportsAgain(opened: Project): Promise<AuditReport> {
+export async function writeReportsAgain(
+  opened: Project,
+): Promise<{ report: AuditReport; refusals: Refusals }> {
   const report = loadAudit(opened);
   const project = asAudited(opened, report);
   const tree = workingTree(project.root);
@@ -22,6 +24,6 @@ export async function writeReportsAgain(opened: Project): Promise<AuditReport> {
     stale.add(finding);
     return finding;
   });
-  await writeReports(project, { ...report, findings }, tree, stale);
-  return report;
+  const refusals = await writeReports(project, { ...report, findings }, tree, stale);
+  return { report, refusals };
 }

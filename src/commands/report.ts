@@ -13,7 +13,10 @@ import { auditHtml } from "../report/html/audit-html.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import { createEditPlanner } from "./edits.ts";
 
-export const REPORT_FILES = { html: "tests-diet.html", markdown: "tests-diet.md" };
+const REPORT_FILES = { html: "tests-diet.html", markdown: "tests-diet.md" };
+
+/** Why an edit cannot be made now, by the id of each of its findings. */
+export type Refusals = ReadonlyMap<string, string>;
 
 /** The findings' lines must be those of `tree`, except for the `stale` ones. */
 export async function writeReports(
@@ -21,7 +24,7 @@ export async function writeReports(
   report: AuditReport,
   tree: SourceTree,
   stale: ReadonlySet<Finding> = new Set(),
-): Promise<void> {
+): Promise<Refusals> {
   let planner: EditPlanner | undefined;
   const previewed: PreviewedProposal[] = [];
   for (const proposal of proposalsOf(report)) {
@@ -43,12 +46,21 @@ export async function writeReports(
     statePath(project.stateDir, REPORT_FILES.markdown),
     auditMarkdown(report, previewed),
   );
+  return new Map(
+    previewed.flatMap(({ findings, refusal }) =>
+      refusal ? findings.map(({ id }) => [id, refusal] as const) : [],
+    ),
+  );
 }
 
 /** What a terminal shows after an audit. */
-export function summariseAudit(project: Project, report: AuditReport): string {
+export function summariseAudit(project: Project, report: AuditReport, refusals: Refusals): string {
   const htmlPath = join(project.stateDir, REPORT_FILES.html);
-  return auditText(report, proposalsOf(report), relative(process.cwd(), htmlPath));
+  const proposals = proposalsOf(report).map((proposal) => ({
+    ...proposal,
+    refusal: refusals.get(proposal.findings[0].id),
+  }));
+  return auditText(report, proposals, relative(process.cwd(), htmlPath));
 }
 
 /** File by file, which is the order in which edits are cheapest to plan. */

@@ -8,6 +8,8 @@ export type Proposal = {
   findings: readonly [Finding, ...Finding[]];
   /** Which `apply` makes its edit. With `never` it has none: it is advice, or says to keep. */
   applied: "plainly" | "on request" | "never";
+  /** Why its edit cannot be made now. */
+  refusal?: string;
 };
 
 export type Hunk = { oldStart: number; newStart: number; lines: readonly string[] };
@@ -15,8 +17,6 @@ export type Diff = { path: ProjectPath; hunks: readonly Hunk[]; patch: string };
 
 export type PreviewedProposal = Proposal & {
   diffs: readonly Diff[];
-  /** Why its edit cannot be made now. */
-  refusal?: string;
   /** The test has changed since the audit, so its lines are no longer known. */
   isStale: boolean;
 };
@@ -29,17 +29,21 @@ export type Totals = {
   unauditedFiles: number;
   /** Findings that propose a change and come with no edit. */
   advice: number;
+  /** Edits that cannot be made now, and so save nothing. */
+  refused: number;
   all: Savings;
   plain: Savings;
 };
 
 export function totalsOf(report: AuditReport, proposals: readonly Proposal[]): Totals {
-  const edits = proposals.filter(({ applied }) => applied !== "never");
+  const proposed = proposals.filter(({ applied }) => applied !== "never");
+  const edits = proposed.filter(({ refusal }) => !refusal);
   return {
     files: report.files.length,
     tests: sum(report.files, (file) => file.tests),
     unauditedFiles: report.files.filter((file) => file.unaudited !== undefined).length,
-    advice: proposals.filter(proposesChange).length - edits.length,
+    advice: proposals.filter(proposesChange).length - proposed.length,
+    refused: proposed.length - edits.length,
     all: savingsOf(edits),
     plain: savingsOf(edits.filter(({ applied }) => applied === "plainly")),
   };

@@ -38,29 +38,31 @@ export function summaryLines(
   { model, usage, problems = [] }: AuditReport,
   totals: Totals,
 ): string[] {
-  const { all, plain, advice, unauditedFiles } = totals;
+  const { all, plain, advice, refused, unauditedFiles } = totals;
   const means = model === null ? "with no model" : `with ${model} for ${dollars(usage.cost)}`;
   const rest = all.edits - plain.edits;
   return [
     ...problems.map((problem) => `Incomplete: ${problem}`),
     `Audited ${counted(totals.tests, "test")} in ${counted(totals.files, "file")} ${means}.`,
     unauditedFiles > 0 && `Left unaudited, in whole or part: ${counted(unauditedFiles, "file")}.`,
-    all.edits === 0 && "No edit is proposed.",
+    all.edits + refused === 0 && "No edit is proposed.",
     plain.edits > 0 &&
       `\`tests-diet apply\` makes ${counted(plain.edits, "edit")}, which saves ${describeSavings(plain)}.`,
     rest > 0 &&
       `Left to you: ${counted(rest, "edit")}. \`tests-diet apply ID\` makes one, and \`--all\` saves ${describeSavings(all)} in all.`,
+    refused > 0 && `Cannot be applied: ${counted(refused, "edit")}.`,
     advice > 0 && `Advice with no edit: ${counted(advice, "finding")}.`,
   ].filter((line) => line !== false);
 }
 
-function proposalLines({ findings, applied }: Proposal): string[] {
+function proposalLines({ findings, applied, refusal }: Proposal): string[] {
   const [{ action, grade, category, reason }] = findings;
   const label = applied === "never" ? "advice" : grade;
   return [
     ...findings.map(({ id, test }) => `${id}  ${action.padEnd(7)} ${label.padEnd(8)} ${test}`),
     // A line that starts with a user's text could be taken for a workflow command.
     `  - ${category}: ${reason}`,
+    ...(refusal ? [`  - cannot be applied: ${refusal}`] : []),
   ].map((line) => line.replace(/\S.*/s, oneLine));
 }
 

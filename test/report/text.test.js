@@ -47,6 +47,19 @@ test("report follows a test that moved, and offers no edit for one that changed"
   expect(written("json")).toBe(stored);
 });
 
+test("an edit that cannot be made says why, and counts in no saving", async (t) => {
+  const { repo, written } = await auditedRepo(t);
+  repo.replace("test/cart.test.js", "toBe(empty)", "toBe(empty + 1)");
+
+  const { stdout } = await repo.cli("report");
+
+  expect(stdout).toContain("cannot be applied: totals again changed since the audit");
+  for (const summary of [stdout, written("md")]) {
+    expect(summary).toContain("makes 1 edit, which saves 1 test and 3 lines.");
+    expect(summary).toContain("Cannot be applied: 1 edit.");
+  }
+});
+
 test("report with no audit says what to run", async (t) => {
   const { code, stderr } = await createRepo(t, { "a.txt": "" }).cli("report");
 

@@ -27,10 +27,10 @@ export async function run({ project, signal }: CliContext, flags: Flags): Promis
     measurements: "measure",
     useModel: flags.model !== false,
   }).finally(close);
-  await saveAudit(project, report, tree);
+  const refusals = await saveAudit(project, report, tree);
 
   if (flags.json) printJson(report);
-  else print(summariseAudit(project, report));
+  else print(summariseAudit(project, report, refusals));
   const isComplete = !report.problems?.length && report.files.every((file) => !file.unaudited);
   return isComplete ? EXIT.fine : EXIT.incomplete;
 }

@@ -33,7 +33,7 @@ export async function createEditPlanner(
 
   const editorOf = memoize((file: TestFile) => {
     const module = file.language === "python" && codebase.module(file.path);
-    if (module) return pythonEditor(parse, module);
+    if (module) return pythonEditor(parse, module, file.inline);
     return otherLanguageEditor(file, tree, async (text) => {
       const read: SourceTree["read"] = (path) =>
         path === file.path ? { text, encoding: "utf8" } : tree.read(path);

@@ -13,7 +13,10 @@ const languageSchema = z.strictObject({
       z.strictObject({
         include: z.union([z.string().min(1), globs]).describe("Globs of candidate files."),
         contains: pattern.optional().describe("A file counts only if its text matches."),
-        inline: z.boolean().optional().describe("The files hold production code too."),
+        inline: z
+          .boolean()
+          .optional()
+          .describe("The files hold production code too, which edits must leave."),
       }),
     )
     .min(1)

@@ -22,4 +22,6 @@ export type TestFile = {
   cases: TestCase[];
   /** Why the file must not be edited, such as a syntax error. */
   uneditable?: string;
+  /** It holds production code too, which an edit must leave even if only the tests use it. */
+  inline?: boolean;
 };

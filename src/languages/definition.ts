@@ -5,7 +5,7 @@ import type { Node } from "./parser.ts";
 
 export type Source = { path: ProjectPath; text: string };
 
-export type ProjectSource = Source & { tree: SourceTree };
+export type ProjectSource = Source & { tree: SourceTree; inline?: boolean };
 
 /** Functions by the type of node that they read. */
 export type Readers<T, S = Source> = Record<string, (node: Node, source: S) => T | undefined>;

@@ -62,7 +62,8 @@ async function discoverConfigured(
   paths: readonly ProjectPath[],
   setting: LanguageSetting,
 ): Promise<TestFile[]> {
-  const matchers = setting.matchers.map(({ include, contains }) => ({
+  const matchers = setting.matchers.map(({ include, contains, inline }) => ({
+    inline,
     include: [include].flat(),
     contains: contains === undefined ? undefined : new RegExp(contains, "m"),
   }));
@@ -82,7 +83,11 @@ async function discoverConfigured(
       files.push({ ...source, language: setting.name, cases: casesOf(source, found), uneditable });
     }
   }
-  return files.filter((file) => file.cases.length > 0);
+  const marked = matchers.filter(({ inline }) => inline);
+  const inline = new Set(matching(tree, paths, marked).map(({ path }) => path));
+  return files
+    .filter((file) => file.cases.length > 0)
+    .map((file) => (inline.has(file.path) ? { ...file, inline: true } : file));
 }
 
 function isPython(path: ProjectPath): boolean {

@@ -68,7 +68,10 @@ export async function spansToRemove(
   const { going, kept } = partsToRemove(whole, [...ids.keys()], {
     families,
     emptySuiteFails: language.emptySuiteFails ?? false,
-    whyStays: (part) => part.stays ?? tieOf(part, { path, language, references }),
+    whyStays: (part) =>
+      file.inline && (part === whole || part.bases)
+        ? "it holds production code too"
+        : (part.stays ?? tieOf(part, { path, language, references })),
   });
   const refused = [...kept].map(([part, reason]) => ({ test: ids.get(part) as TestId, reason }));
   if (going[0] === whole)

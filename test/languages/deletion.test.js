@@ -63,6 +63,27 @@ test.for([
   expect(files).toEqual({ [path]: rest });
 });
 
+const INLINE = { extraLanguages: [{ name: "mine", matchers: [{ include: "*", inline: true }] }] };
+
+test("an inline test leaves the top-level names that only it used", async () => {
+  const kept = 'const RATE = 2;\nfunction fee() {}\nit("b", () => {});\n';
+  const before = { "a.js": `${kept}it("a", () => fee(RATE));\n` };
+
+  const { files } = await deleteTests(before, ({ name }) => name === "a", INLINE);
+
+  expect(files["a.js"]).toBe(kept);
+});
+
+test.for([
+  ["a.dart", "int fee() => 2;\nvoid main() {\n  test('a', () { fee(); });\n}\n"],
+  ["A.java", "class A {\n  public void fee() {}\n  @Test void a() { fee(); }\n}\n"],
+])("the last inline test of %s does not take the file with it", async ([path, text]) => {
+  const { files, refused } = await deleteTests({ [path]: text }, () => true, INLINE);
+
+  expect(files[path]).toBe(text);
+  expect(refused[0].reason).toContain("it holds production code too");
+});
+
 test("a file that the build names keeps its last test", async () => {
   const before = {
     "package.json": '{ "scripts": { "test": "node --test test/only.js" } }',

@@ -25,7 +25,7 @@ import { leavesNothingOfUse } from "./spent-file.ts";
 
 type Rewrite = { test: Binding; snippet: Snippet; absorbed: Binding[] };
 
-export function pythonEditor(parse: Parse, module: Module): FileEditor {
+export function pythonEditor(parse: Parse, module: Module, inline = false): FileEditor {
   const functions = new Map(functionsOf(module.scope).map((each) => [each.node.start, each]));
   const bindingOf = (test: TestCase) => functions.get(test.span.start) as Binding;
   const snippetOf = memoizeWeakly((newCode: NewCode) => readSnippet(parse, module, newCode));
@@ -57,7 +57,7 @@ export function pythonEditor(parse: Parse, module: Module): FileEditor {
         return [{ test: bindingOf(change.test), snippet, absorbed: absorbedBy(change) }];
       });
       const tests = changes.map(({ test }) => bindingOf(test));
-      return editModule(module, tests, rewrites);
+      return editModule({ module, inline }, tests, rewrites);
     },
 
     isSound: async (text) => parses(parsePython(parse, text)),
@@ -71,9 +71,14 @@ function functionsOf(scope: Scope): Binding[] {
   });
 }
 
-function editModule(module: Module, tests: readonly Binding[], rewrites: readonly Rewrite[]) {
+function editModule(
+  { module, inline }: Pick<Removal, "module" | "inline">,
+  tests: readonly Binding[],
+  rewrites: readonly Rewrite[],
+) {
   const removal: Removal = {
     module,
+    inline,
     statements: new Set(tests.map(({ node }) => node)),
     items: new Set(),
     newlyUsed: new Set(

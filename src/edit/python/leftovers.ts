@@ -29,6 +29,8 @@ import { actsOnLoad, effectsOf } from "./side-effects.ts";
 /** What an edit takes out of a module. A statement may lie inside another of the set. */
 export type Removal = {
   module: Module;
+  /** The module holds production code too, so of its leftovers only imports go. */
+  inline: boolean;
   statements: Set<Syntax>;
   /** Single names of import statements. */
   items: Set<ImportItem>;
@@ -150,6 +152,7 @@ function removeIfOrphan(removal: Removal, binding: Binding): boolean {
   if (!ownsItsLines(module, node) || ancestors(node).some(isCompound)) return false;
   if (isFoundByPytest(binding) || mayBeReachedUnseen(removal, binding)) return false;
   if (node.imports) return removeImport(removal, binding);
+  if (removal.inline) return false;
 
   const assignment = expressionOf(node);
   const isPlain =

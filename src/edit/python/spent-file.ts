@@ -13,9 +13,9 @@ import { actsOnLoad, effectsOf } from "./side-effects.ts";
 
 /** Whether the removal leaves a test module with no test, and with nothing that others need. */
 export function leavesNothingOfUse(removal: Removal): boolean {
-  const { module, replaced } = removal;
+  const { module, inline, replaced } = removal;
   const { scope, codebase } = module;
-  if (replaced.size > 0 || !isSuiteFile(codebase.config, module.path)) return false;
+  if (inline || replaced.size > 0 || !isSuiteFile(codebase.config, module.path)) return false;
   const staysAsTest = (binding: Binding) => !isRemoved(removal, binding.node) && isTest(binding);
   for (const bindings of scope.names.values()) if (bindings.some(staysAsTest)) return false;
 

@@ -1,4 +1,4 @@
-import type { Declaration, DeclarationReaders, Source } from "../definition.ts";
+import type { Declaration, DeclarationReaders, ProjectSource, Source } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import { childrenOf, declared, each, field, spanOf } from "../syntax.ts";
 
@@ -19,8 +19,11 @@ const HARMLESS_CALL =
 /** What `noUnusedLocals` and linters complain of once the tests that read it have gone. */
 export const declarations: DeclarationReaders = {
   import_statement: importsOf,
-  ...each(["lexical_declaration", "variable_declaration"], variablesOf),
-  ...each(HELPERS, (node) => {
+  ...each(["lexical_declaration", "variable_declaration"], (node, source: ProjectSource) =>
+    mayBeGlobal(node, source) ? [] : variablesOf(node),
+  ),
+  ...each(HELPERS, (node, source: ProjectSource) => {
+    if (mayBeGlobal(node, source)) return [];
     const name = field(node, "name");
     return name && isStatement(node) && !field(node, "decorator") ? [declared(name, node)] : [];
   }),
@@ -37,6 +40,11 @@ export const declarations: DeclarationReaders = {
     return [{ name, ...(isOwnStatement && dropping(statement, value)) }];
   },
 };
+
+/** A script shares its top-level names with other scripts, with no export to show it. */
+function mayBeGlobal(node: Node, { inline }: ProjectSource): boolean {
+  return inline === true && node.parent?.type === "program";
+}
 
 function isStatement(node: Node): boolean {
   return BLOCKS.includes(node.parent?.type ?? "");

@@ -2,7 +2,7 @@ import type { PytestConfig } from "../../config/pytest-config.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import type { SourceTree } from "../../domain/source.ts";
 import type { TestFile } from "../../domain/suite.ts";
-import { type Codebase, openCodebase } from "./codebase/codebase.ts";
+import { type Codebase, isInlineTestFile, openCodebase } from "./codebase/codebase.ts";
 import { collect, suiteFiles } from "./codebase/collection.ts";
 import { testCaseOf } from "./codebase/test-cases.ts";
 
@@ -34,5 +34,6 @@ function emptyFile(codebase: Codebase, path: ProjectPath): TestFile {
   const file = { path, language: "python", text: module?.text ?? "", cases: [] };
   if (!module) return { ...file, uneditable: "it is too large, or not text in a known encoding" };
   if (!codebase.isTestCode(path)) return { ...file, uneditable: "it is not test code" };
-  return module.problem ? { ...file, uneditable: module.problem } : file;
+  if (module.problem) return { ...file, uneditable: module.problem };
+  return isInlineTestFile(codebase, path) ? { ...file, inline: true } : file;
 }

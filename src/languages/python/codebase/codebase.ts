@@ -22,6 +22,11 @@ export type Codebase = {
 
 const TEST_SUPPORT = /(^|\/)(conftest\.py$|test_[^/]*$|[^/]*_test\.py$|_*tests?_*\/|testing\/)/;
 
+/** Whether pytest takes this file only because it takes any module, as with `python_files = *.py`. */
+export function isInlineTestFile({ config }: Codebase, path: ProjectPath): boolean {
+  return !TEST_SUPPORT.test(path) && isSuiteFile(config, path.replace(/[^/]*$/, "module.py"));
+}
+
 const opened = new WeakMap<SourceTree, Codebase>();
 
 /** Discovery and the rules ask for the same tree, and so share one parse of it. */

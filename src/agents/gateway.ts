@@ -18,7 +18,7 @@ export type Gateway = {
   streamFor(caller: Caller): StreamFn;
 };
 
-export type Caller = {
+type Caller = {
   maxTokens: number;
   onUsage(usage: Usage): void;
   onActivity(text: string): void;

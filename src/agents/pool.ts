@@ -18,7 +18,7 @@ import { loadCodeCheck } from "./verdicts/check-code.ts";
 import { checkReport } from "./verdicts/check-report.ts";
 import { saveVerdicts } from "./verdicts/store.ts";
 
-export type PoolOptions = {
+type PoolOptions = {
   model: OpenModel;
   extra?: ExtraTools;
   evidence: BriefSources["evidence"];
@@ -27,7 +27,7 @@ export type PoolOptions = {
 };
 
 /** What became of one agent's share of a file. */
-export type FileOutcome = { path: ProjectPath; usage?: Usage; unaudited?: string };
+type FileOutcome = { path: ProjectPath; usage?: Usage; unaudited?: string };
 
 const BEYOND_LIMIT = "The limit on groups was reached. Run the audit again to go on.";
 

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export type Throttle = {
+type Throttle = {
   /** Waits for a turn. False if, with nothing else in flight, `worstCost` would pass the cap. */
   enter(worstCost: number): Promise<boolean>;
   leave(worstCost: number, cost: number): void;

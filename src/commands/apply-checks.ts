@@ -10,7 +10,7 @@ import { runPytest } from "../pytest/run.ts";
 import { decide } from "./affected.ts";
 import { recordKills } from "./kills.ts";
 
-export type Checks = {
+type Checks = {
   /** Why a step cannot be verified, as the rest of a sentence about its test. */
   objection(step: EditStep): string | undefined;
   /** With the edits of both lists in the working tree. Those in `accepted` passed before. */

@@ -15,7 +15,7 @@ import { workingTree } from "../system/trees.ts";
 import { prepareChecks } from "./apply-checks.ts";
 import { createEditPlanner } from "./edits.ts";
 
-export type ApplyOptions = {
+type ApplyOptions = {
   dryRun?: boolean;
   /** Edit files that have uncommitted changes. */
   force?: boolean;

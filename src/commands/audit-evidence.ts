@@ -7,7 +7,7 @@ import type { TestFile } from "../domain/suite.ts";
 import { type MeasureOptions, measureTests } from "./measure.ts";
 
 /** Where an audit gets its measurements. A failure gives fewer of them, and a sentence in `problems`. */
-export type EvidenceSource = {
+type EvidenceSource = {
   /** Before any verdict: outcomes and lines, and with `mutants` their kills too. */
   survey(targets: readonly TestId[], mutants: boolean): Promise<Measurements | undefined>;
   /** After the verdicts: the time budget goes to the tests that they concern. */

@@ -1,14 +1,14 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { settingsSchema } from "../config/schema.ts";
 import { type AuditReport, auditReportSchema } from "../domain/audit-report.ts";
 import { UserError } from "../domain/errors.ts";
-import { LIMITS } from "../domain/limits.ts";
 import type { SourceTree } from "../domain/source.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { carryOver } from "../rules/carry-over.ts";
 import { withLock } from "../system/lock.ts";
+import { readStored } from "../system/read-stored.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import { type Refusals, writeReports } from "./report.ts";
 
@@ -53,11 +53,5 @@ export function asAudited(project: Project, report: AuditReport): Project {
 
 /** Undefined if there is none, or it cannot be read: a new audit then starts afresh. */
 export function storedAudit(project: Project): AuditReport | undefined {
-  const path = join(project.stateDir, REPORT_FILE);
-  try {
-    if (statSync(path).size > LIMITS.storedBytes) return undefined;
-    return auditReportSchema.parse(JSON.parse(readFileSync(path, "utf8").trim()));
-  } catch {
-    return undefined;
-  }
+  return readStored(join(project.stateDir, REPORT_FILE), auditReportSchema);
 }

@@ -7,7 +7,7 @@ import { auditFiles } from "./audit-file.ts";
 import type { ScopedSuite } from "./scoped-suite.ts";
 
 /** A test module's text before and after an edit. It may be new, and git may ignore it. */
-export type TestEdit = { path: ProjectPath; before: SourceText | undefined; after: SourceText };
+type TestEdit = { path: ProjectPath; before: SourceText | undefined; after: SourceText };
 
 /** Parsing the whole suite after every edit would keep the agent waiting. */
 const MOST_COMPARED_FILES = 5;

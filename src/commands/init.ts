@@ -14,7 +14,7 @@ import { writeAtomically } from "../system/storage.ts";
 import { installedFrom, PLACEHOLDER } from "./installed-from.ts";
 
 export type InitOptions = { action?: string; schedule?: boolean; force?: boolean };
-export type InitResult = Pick<WorkflowFacts, "action" | "installer"> & {
+type InitResult = Pick<WorkflowFacts, "action" | "installer"> & {
   /** From the repository's root. */
   written: string[];
   existing: string[];

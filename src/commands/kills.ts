@@ -7,7 +7,7 @@ import { LANES, withTrials } from "./trials.ts";
 export type { KillCheck };
 
 /** Call it after the edits. Ids are as pytest collects them; there is one answer for each swap. */
-export type CheckKills = (swaps: readonly Swap[]) => Promise<KillCheck[]>;
+type CheckKills = (swaps: readonly Swap[]) => Promise<KillCheck[]>;
 
 /** The new tests need only the mutants that were killed, and must not fail for lack of time. */
 const RECHECK_FACTOR = 3;

@@ -18,7 +18,7 @@ import { keepIssueCurrent } from "../github/tracking-issue.ts";
 import { changesOf, findingsOf, linksFor, propose, type Snapshot, snapshotAt } from "./offers.ts";
 import { commitDetails, openRemoteProject, requireCommit, type Session } from "./session.ts";
 
-export type Publication = {
+type Publication = {
   scope: Scope;
   /** The commit that was audited, and its branch. */
   commit: string;

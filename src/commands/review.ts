@@ -24,7 +24,7 @@ import {
 import { fetchPull, openRemoteProject, type Session } from "./session.ts";
 import { showReview } from "./show-review.ts";
 
-export type ReviewOptions = {
+type ReviewOptions = {
   target: PullTarget;
   scope: Scope;
   overrides: SettingOverrides;

@@ -6,7 +6,7 @@ import { suiteFiles } from "../select/static/select.ts";
 import { summarize } from "../select/summary.ts";
 import { decide, type SelectionOptions } from "./affected.ts";
 
-export type Matrix = {
+type Matrix = {
   selection: SelectionSummary;
   /** 0 if nothing is affected. */
   count: number;
@@ -16,7 +16,7 @@ export type Matrix = {
   seconds: number[];
 };
 
-export type MatrixOptions = SelectionOptions & {
+type MatrixOptions = SelectionOptions & {
   maxShards: number;
   /** No shard is added for less work than this, since a job takes time to start. */
   shardSeconds?: number;

@@ -17,7 +17,7 @@ import { postReview, postSummary, updateThreads } from "../github/review-post.ts
 import { findingsOf, locateTests, type Snapshot } from "./offers.ts";
 import type { Session } from "./session.ts";
 
-export type ReviewState = {
+type ReviewState = {
   scope: Scope;
   snapshot: Snapshot;
   /** Everything that stands now, best first. What the comments show beyond it is closed. */

@@ -12,7 +12,7 @@ export const LANES = Math.min(availableParallelism() + 1, 16);
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export type TrialOptions = {
+type TrialOptions = {
   /** Asked for only if pytest has to start. */
   files(): readonly ProjectPath[];
   seconds: number;

@@ -2,7 +2,7 @@ import { openProject, type Project } from "../config/project.ts";
 import type { SettingOverrides } from "../config/schema.ts";
 import { runGit } from "../system/git.ts";
 
-export type ProjectSource = {
+type ProjectSource = {
   folder: string;
   /** The commit that supplies settings and instructions. Otherwise the working tree does. */
   trusted?: string;

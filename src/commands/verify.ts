@@ -15,7 +15,7 @@ export const verificationSchema = z.object({
   findings: z.array(findingSchema),
 });
 
-export type VerifyOptions = {
+type VerifyOptions = {
   isRejected(proposal: Proposal): boolean;
   maxEdits: number;
   mayRunModelCode: boolean;

@@ -5,23 +5,14 @@ import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { askGit, runGit } from "../system/git.ts";
 import { DEFAULTS } from "./defaults.ts";
+import { PYTEST_CONFIG_FILES } from "./pytest-config.ts";
 import type { SettingOverrides, Settings } from "./schema.ts";
 import { SettingsError } from "./settings-error.ts";
 import type { SettingsLayer } from "./validate.ts";
 
 export const CONFIG_FILE = "tests-diet.config.json";
 const SETTINGS_FILES = [".pi/targeted-tests.json", CONFIG_FILE];
-const ROOT_MARKERS = [
-  ...SETTINGS_FILES,
-  "pytest.ini",
-  ".pytest.ini",
-  "pytest.toml",
-  ".pytest.toml",
-  "pyproject.toml",
-  "tox.ini",
-  "setup.cfg",
-  "setup.py",
-];
+const ROOT_MARKERS = [...SETTINGS_FILES, ...PYTEST_CONFIG_FILES, "setup.py"];
 const OUR_FILES = ["tests-diet.json", "map.bin"];
 
 export type Project = {
@@ -37,7 +28,7 @@ export type Project = {
   readTrusted(path: ProjectPath): string | undefined;
 };
 
-export type ProjectOptions = {
+type ProjectOptions = {
   /** Without `root`, the project is the nearest one at or above this folder. */
   cwd: string;
   root?: string;

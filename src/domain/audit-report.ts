@@ -11,13 +11,13 @@ export const usageSchema = z.object({
 });
 
 /** Something about a whole file, such as that it holds no tests. It carries no edit. */
-export const noticeSchema = z.object({
+const noticeSchema = z.object({
   path: z.string(),
   category: z.string(),
   reason: z.string(),
 });
 
-export const auditedFileSchema = z.object({
+const auditedFileSchema = z.object({
   path: z.string(),
   language: z.string(),
   tests: z.number().int(),

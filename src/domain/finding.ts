@@ -20,7 +20,7 @@ export const faultSchema = z.object({
   after: z.string(),
 });
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   /** One sentence on what was measured, or on why nothing was. */
   summary: z.string(),
   mutantsRun: z.number().int(),
@@ -32,7 +32,7 @@ export const evidenceSchema = z.object({
 });
 
 /** The code that takes the place of a rewritten test, or of a merge's first member. */
-export const newCodeSchema = z.object({
+const newCodeSchema = z.object({
   /** Decorators and body, starting in column 0, with `\n` line ends. The edit indents it. */
   code: z.string(),
   /** Whole import statements that the code needs, added if the file lacks them. */
@@ -75,10 +75,8 @@ export const findingSchema = z.object({
   seconds: z.number().optional(),
 });
 
-export type Action = z.infer<typeof actionSchema>;
 export type Grade = z.infer<typeof gradeSchema>;
 export type Confidence = z.infer<typeof confidenceSchema>;
-export type Bar = z.infer<typeof barSchema>;
 export type Fault = z.infer<typeof faultSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 export type NewCode = z.infer<typeof newCodeSchema>;

@@ -17,3 +17,13 @@ export function testOf(id: NodeId): TestId {
   const parameters = id.indexOf("[", pathOf(id).length);
   return parameters < 0 ? id : id.slice(0, parameters);
 }
+
+/** The id without its path, such as `TestCart::test_empty`. */
+export function withoutPath(id: TestId): string {
+  return id.slice(pathOf(id).length + "::".length) || id;
+}
+
+/** The id that a test of this name would have in the same class or file. */
+export function siblingId(id: TestId, name: string): TestId {
+  return `${id.slice(0, id.lastIndexOf("::"))}::${name}`;
+}

@@ -1,6 +1,11 @@
+/** The offset at which each line starts. */
+export function lineStarts(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+}
+
 /** Gives the line, from 1, that holds an offset of this text. */
 export function lineFinder(text: string): (offset: number) => number {
-  const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const starts = lineStarts(text);
   return (offset) => {
     let [low, high] = [0, starts.length];
     while (high - low > 1) {

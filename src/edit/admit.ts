@@ -9,7 +9,7 @@ import { carriesEdit, type EditUnit, mergeGroupOf } from "./choose.ts";
 export type Located = { file: TestFile; test: TestCase };
 
 /** The audit that the planned findings come from. One whose test is gone counts as applied. */
-export type History = { findings: readonly Finding[] } & Pick<AuditReport, "promises">;
+type History = { findings: readonly Finding[] } & Pick<AuditReport, "promises">;
 
 export type SuiteFacts = {
   files: readonly TestFile[];

@@ -1,7 +1,7 @@
 import type { FileEdit, Replacement } from "../domain/file-edit.ts";
 import { contentHash } from "../system/hash.ts";
 
-export type EditOutcome = { kind: "edited"; text: string } | { kind: "stale" | "overlapping" };
+type EditOutcome = { kind: "edited"; text: string } | { kind: "stale" | "overlapping" };
 
 export function applyEdit(source: string, edit: FileEdit): EditOutcome {
   if (contentHash(source) !== edit.baseHash) return { kind: "stale" };

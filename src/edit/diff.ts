@@ -1,22 +1,30 @@
 import { diffArrays, formatPatch, type StructuredPatchHunk } from "diff";
 import type { FileEdit } from "../domain/file-edit.ts";
+import { lineFinder, lineStarts } from "../domain/lines.ts";
 import { inOrder } from "./apply-edit.ts";
 
 /** Whole lines, each with its line end. `line` counts from 1 in the old text. */
-export type LineChange = { line: number; removed: string[]; added: string[] };
+type LineChange = { line: number; removed: string[]; added: string[] };
+
+type LineIndex = {
+  source: string;
+  lines: string[];
+  starts: number[];
+  lineAt(offset: number): number;
+};
 
 const CONTEXT_LINES = 3;
 
 // A report asks for one diff per finding, file by file, and must not split the file for each.
-let latest = { source: "", lines: [] as string[], starts: [] as number[] };
+let latest: LineIndex | undefined;
 
 /** The edit as runs of whole lines. Replacements that touch make one run. */
 export function lineChanges(source: string, edit: FileEdit): LineChange[] {
-  const { lines, starts } = indexLines(source);
+  const { lines, starts, lineAt } = indexLines(source);
   const startOf = (line: number) => starts[line] ?? source.length;
   const runs: { first: number; end: number; cursor: number; text: string }[] = [];
   for (const next of inOrder(edit.replacements)) {
-    const first = lineAt(starts, next.start);
+    const first = lineAt(next.start) - 1;
     let run = runs.at(-1);
     if (!run || first > run.end) {
       run = { first, end: first, cursor: startOf(first), text: "" };
@@ -24,7 +32,7 @@ export function lineChanges(source: string, edit: FileEdit): LineChange[] {
     }
     run.text += source.slice(run.cursor, next.start) + next.text;
     run.cursor = next.end;
-    const last = lineAt(starts, next.end);
+    const last = lineAt(next.end) - 1;
     const endsLine = next.end === startOf(last) && (run.text === "" || run.text.endsWith("\n"));
     run.end = endsLine ? last : last + 1;
   }
@@ -95,20 +103,10 @@ function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function indexLines(source: string): typeof latest {
-  if (latest.source !== source) {
-    const starts = [0, ...Array.from(source.matchAll(/\n/g), (match) => match.index + 1)];
-    latest = { source, lines: splitLines(source), starts };
+function indexLines(source: string): LineIndex {
+  if (latest?.source !== source) {
+    const lineAt = lineFinder(source);
+    latest = { source, lines: splitLines(source), starts: lineStarts(source), lineAt };
   }
   return latest;
-}
-
-function lineAt(starts: readonly number[], offset: number): number {
-  let [low, high] = [0, starts.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((starts[middle] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

@@ -7,7 +7,7 @@ import type { TestCase } from "../domain/suite.ts";
 export type TestChange = { test: TestCase; newCode?: NewCode; absorbs?: readonly TestCase[] };
 
 /** `refused` are obstacles that only showed with the other changes; the rest is then void. */
-export type FileChange = Pick<FileEdit, "replacements" | "removesFile"> & {
+type FileChange = Pick<FileEdit, "replacements" | "removesFile"> & {
   refused?: { test: TestId; reason: string }[];
 };
 

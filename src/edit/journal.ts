@@ -23,7 +23,7 @@ const VERIFIED_FILE = "apply-verified.json";
 /** A file that may hold unverified edits. It enters the journal before it is touched. */
 export type JournalEntry = z.infer<typeof entrySchema>;
 /** A file whose only uncommitted changes are verified edits. */
-export type VerifiedFile = z.infer<typeof verifiedFileSchema>;
+type VerifiedFile = z.infer<typeof verifiedFileSchema>;
 
 export function readJournal(stateDir: string): JournalEntry[] {
   const path = join(stateDir, JOURNAL_FILE);

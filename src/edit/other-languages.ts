@@ -8,7 +8,7 @@ import { spansToRemove } from "../languages/removal.ts";
 import type { FileEditor, TestChange } from "./file-editor.ts";
 
 /** The tests that the file would hold with this text. */
-export type Rediscover = (text: string) => Promise<TestFile | undefined>;
+type Rediscover = (text: string) => Promise<TestFile | undefined>;
 
 /** What may open a string of several lines, whose lines indenting would change. */
 const MULTILINE_STRING =

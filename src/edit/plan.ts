@@ -2,7 +2,7 @@ import { groupBy } from "../domain/collections.ts";
 import type { EditPlan, EditPlanner, EditStep } from "../domain/edit-plan.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import { type Finding, gradeSchema } from "../domain/finding.ts";
-import type { TestId } from "../domain/ids.ts";
+import { siblingId, type TestId } from "../domain/ids.ts";
 import { memoizeWeakly } from "../domain/memo.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
@@ -105,7 +105,7 @@ function admit(
   const newNames = editorOf(first.file).newNames(first);
   // A hidden test is collected nowhere, but under a new name it will be, where it stands.
   const sites = first.test.collectedAs?.length ? first.test.collectedAs : [first.test.id];
-  const replacements = sites.flatMap((id) => newNames.map((name) => renamed(id, name)));
+  const replacements = sites.flatMap((id) => newNames.map((name) => siblingId(id, name)));
 
   for (const change of changes) {
     const { finding, file } = change;
@@ -156,8 +156,4 @@ async function editFile(
 
 function collectedIds(test: TestCase): TestId[] {
   return test.collectedAs ?? [test.id];
-}
-
-function renamed(id: TestId, name: string): TestId {
-  return `${id.slice(0, id.lastIndexOf("::"))}::${name}`;
 }

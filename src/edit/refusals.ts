@@ -1,6 +1,6 @@
 import type { Refusal } from "../domain/edit-plan.ts";
 import type { Finding } from "../domain/finding.ts";
-import { pathOf } from "../domain/ids.ts";
+import { withoutPath } from "../domain/ids.ts";
 import type { EditUnit } from "./choose.ts";
 
 /** `reason` completes a sentence that starts with the name of the finding's test. */
@@ -8,7 +8,7 @@ export type Objection = { finding: Finding; unit: EditUnit; reason: string };
 
 /** A merge is refused whole: every member gets the sentence about the one that stands in the way. */
 export function refusalsFor({ finding, unit, reason }: Objection): Refusal[] {
-  const name = finding.test.slice(pathOf(finding.test).length + "::".length) || finding.test;
+  const name = withoutPath(finding.test);
   return unit.map((member) => ({ finding: member, reason: `${name} ${reason}` }));
 }
 

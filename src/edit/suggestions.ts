@@ -7,7 +7,7 @@ import type { EditUnit } from "./choose.ts";
 import { lineChanges } from "./diff.ts";
 
 /** `lines`, which have no line ends, take the place of `startLine` to `endLine`. */
-export type Suggestion = { path: ProjectPath; startLine: number; endLine: number; lines: string[] };
+type Suggestion = { path: ProjectPath; startLine: number; endLine: number; lines: string[] };
 
 /**
  * The units that can be offered as suggestion blocks, earlier ones first. Each is one run of lines,

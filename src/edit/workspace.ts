@@ -26,7 +26,7 @@ import {
 export type FileContent = { path: ProjectPath; before: Buffer; after: Buffer | undefined };
 
 /** The working tree during one apply. Whatever stops the run, `undoPending` can put it back. */
-export type Workspace = {
+type Workspace = {
   /** Whether the file has changes that are neither committed nor edits of an earlier apply. */
   isDirty(path: ProjectPath): boolean;
   /** Makes these the only edits in the working tree. */

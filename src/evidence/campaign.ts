@@ -19,7 +19,7 @@ const SEARCH_SHARE = 0.05;
 const SLOW_TEST_SECONDS = 0.1;
 
 /** The things that trials are run with. */
-export type Bench = {
+type Bench = {
   suite: Suite;
   planner: Planner;
   ledger: Ledger;

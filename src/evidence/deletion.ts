@@ -9,9 +9,9 @@ const THINNEST_SAMPLE = 3;
  * What the findings do to a test. Only one that "stays" can be a witness: a "contested" one is
  * merged, rewritten or kept against an agent's verdict, and an "unknown" one is outside the audit.
  */
-export type Fate = "stays" | "contested" | "goes" | "unknown";
+type Fate = "stays" | "contested" | "goes" | "unknown";
 
-export type DeletionVerdict =
+type DeletionVerdict =
   | { grade: "measured"; summary: string; witnesses: TestId[] }
   | { grade: "judged" | "lossy"; summary: string; onlyKills: MeasuredMutant[]; refuted: boolean };
 

@@ -1,6 +1,7 @@
 import type { Evidence, Fault } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { MeasuredMutant, MeasuredTest, Measurements } from "../domain/measurements.ts";
+import { memoizeWeakly } from "../domain/memo.ts";
 
 const FAULTS_SHOWN = 3;
 
@@ -14,8 +15,6 @@ export type Facts = {
 };
 
 type Index = { tests: Map<TestId, MeasuredTest>; kills: Map<TestId, MeasuredMutant[]> };
-
-const indexes = new WeakMap<Measurements, Index>();
 
 /** Undefined unless every one of the ids was seen to run. */
 export function factsOf(ids: readonly TestId[], measurements: Measurements): Facts | undefined {
@@ -33,17 +32,14 @@ export function factsOf(ids: readonly TestId[], measurements: Measurements): Fac
   return { tests, mutants, killed: [...killed], survived };
 }
 
-function indexOf(measurements: Measurements): Index {
-  const known = indexes.get(measurements);
-  if (known) return known;
+const indexOf = memoizeWeakly((measurements: Measurements): Index => {
   const tests = new Map(measurements.tests.map((test) => [test.id, test]));
   const kills = new Map(measurements.tests.map(({ id }) => [id, [] as MeasuredMutant[]]));
   for (const mutant of measurements.mutants) {
     for (const killer of mutant.killedBy) kills.get(killer)?.push(mutant);
   }
-  indexes.set(measurements, { tests, kills });
   return { tests, kills };
-}
+});
 
 export function evidenceOf(
   summary: string,

@@ -9,7 +9,7 @@ const AUDITED_KILLERS_WANTED = 3;
 /** A mutant that hangs one test mostly hangs all, and each costs its whole time limit. */
 const MOST_UNCLEAR = 2;
 
-export type WitnessOptions = {
+type WitnessOptions = {
   referee: Referee;
   ledger: Ledger;
   audited: ReadonlySet<TestId>;
@@ -21,7 +21,7 @@ export type WitnessOptions = {
 type Runners = ReadonlyMap<TestId, readonly NodeId[]>;
 
 /** Looks for another test that kills a mutant, trying the likeliest and cheapest first. */
-export type WitnessFinder = {
+type WitnessFinder = {
   /** Whether a test that is not under audit kills it. */
   isVouchedFor(mutant: Mutant): boolean;
   /** `killer` is the audited test whose kill needs a witness. */

@@ -4,7 +4,7 @@ import { messageOf } from "../domain/errors.ts";
 import { VERSION } from "../domain/version.ts";
 import { GitHubError, isFailure, type Refusal, retryDelay } from "./failures.ts";
 
-export type Connection = {
+type Connection = {
   token: string;
   apiUrl: string;
   graphqlUrl: string;

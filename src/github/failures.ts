@@ -1,6 +1,6 @@
 import { UserError } from "../domain/errors.ts";
 
-export type FailureKind =
+type FailureKind =
   "throttled" | "forbidden" | "protected" | "moved" | "missing" | "invalid" | "unavailable";
 
 /** What came back instead of a result. `status` is 200 for a GraphQL error, and 0 for no answer. */

@@ -19,10 +19,6 @@ export function insideOneHunk(range: LineRange, hunks: readonly LineRange[]): bo
   return hunks.some((hunk) => hunk.first <= range.first && range.last <= hunk.last);
 }
 
-export function overlap(one: LineRange, other: LineRange): boolean {
-  return one.first <= other.last && other.first <= one.last;
-}
-
 /** GitHub's own hunks for these paths. A huge file, or one past the 3,000th, has none. */
 export async function readHunks(
   github: GitHub,

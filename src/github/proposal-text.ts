@@ -1,6 +1,6 @@
 import type { Finding, Grade } from "../domain/finding.ts";
 import { GRADE_MEANINGS } from "../domain/grades.ts";
-import { pathOf, type TestId } from "../domain/ids.ts";
+import { type TestId, withoutPath } from "../domain/ids.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
 import type { Proposal } from "./markers.ts";
 import { idOf } from "./memory.ts";
@@ -103,6 +103,6 @@ function commands({ proposal, diff }: Offer): string {
 }
 
 function nameOf(test: TestId, linkTo?: LinkTo): string {
-  const name = codeSpan(test.slice(pathOf(test).length + 2) || test);
+  const name = codeSpan(withoutPath(test));
   return linkTo ? `[${name}](${linkTo(test)})` : name;
 }

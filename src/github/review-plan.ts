@@ -15,7 +15,7 @@ export type Board = { scope: Scope; threads: OwnThread[]; summary?: Posted<Marke
 /** Lines that take the place of `range`. */
 export type Block = { range: LineRange; lines: readonly string[] };
 
-export type Placement = {
+type Placement = {
   threaded: { offer: Offer; thread: OwnThread }[];
   /** Never shown before, so they may get a thread. */
   fresh: Offer[];

@@ -13,7 +13,7 @@ import {
   weakestGrade,
 } from "./proposal-text.ts";
 
-export type Summary = {
+type Summary = {
   scope: Scope;
   /** Offers that have a thread of their own. */
   inline: readonly Offer[];

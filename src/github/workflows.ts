@@ -1,4 +1,4 @@
-export type Installer = "pip" | "uv" | "poetry";
+type Installer = "pip" | "uv" | "poetry";
 
 export type WorkflowFacts = {
   /** What follows `uses:`. */

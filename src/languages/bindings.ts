@@ -1,3 +1,4 @@
+import { append } from "../domain/collections.ts";
 import type { Replacement } from "../domain/file-edit.ts";
 import type { Span } from "../domain/source.ts";
 import type { Declaration, Language, ProjectSource } from "./definition.ts";
@@ -79,7 +80,7 @@ export function bindingsOf(
 }
 
 /** Documentation names types, and a string can interpolate a name. */
-export function isCodeOrDoc(node: Node): boolean {
+function isCodeOrDoc(node: Node): boolean {
   if (isComment(node)) return /^\/(?:\*\*|\/\/)/.test(node.text);
   return !/string|quoted/.test(node.type) || /[{$]/.test(node.parent?.text ?? "");
 }
@@ -151,10 +152,4 @@ function separator(comma: Node): Span {
   const { previousSibling: before, nextSibling: after } = comma;
   const leads = before && !isComment(before) && before.endPosition.row < comma.startPosition.row;
   return leads && after ? { start: before.endIndex, end: after.startIndex } : spanOf(comma);
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

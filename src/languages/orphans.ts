@@ -1,3 +1,4 @@
+import { append } from "../domain/collections.ts";
 import type { Replacement } from "../domain/file-edit.ts";
 import type { Span } from "../domain/source.ts";
 import type { Binding, Holder, Site } from "./bindings.ts";
@@ -9,7 +10,7 @@ export type OrphanFinder = (replaced: readonly Replacement[]) => Replacement[];
 export function orphanFinder(bindings: readonly Binding[]): OrphanFinder {
   const readers = new Map<number, Binding[]>();
   for (const binding of bindings) {
-    for (const at of binding.reads) readers.set(at, [...(readers.get(at) ?? []), binding]);
+    for (const at of binding.reads) append(readers, at, binding);
   }
 
   return (replaced) => {

@@ -21,7 +21,7 @@ export type Part = Suite &
     children: Part[];
   };
 
-export type Outline = { file: Part; tests: Part[]; problem?: string };
+type Outline = { file: Part; tests: Part[]; problem?: string };
 
 /** The tests of a file, nested as they are written. A subtest counts as part of its test. */
 export function outlineOf(root: Node, language: Language, source: Source): Outline {

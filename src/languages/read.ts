@@ -36,9 +36,3 @@ export function syntaxProblem(root: Node): string | undefined {
   }
   return `it has a syntax error, or syntax that the parser lacks, near line ${node.startPosition.row + 1}`;
 }
-
-/** True for a language that has no grammar here. */
-export async function stillParses(path: ProjectPath, text: string): Promise<boolean> {
-  const language = languageOf(path);
-  return !language || withSyntax(language, { path, text }, (root) => !root.hasError);
-}

@@ -14,7 +14,7 @@ import { referencesIn } from "./references.ts";
 import { tidy } from "./tidy.ts";
 import { tieOf } from "./ties.ts";
 
-export type Removal = {
+type Removal = {
   /** In order, and never overlapping. */
   replacements: Replacement[];
   removesFile: boolean;

@@ -41,10 +41,6 @@ export function ancestor(node: Node, types: readonly string[]): Node | undefined
   return above ?? undefined;
 }
 
-export function isOneOf(...types: string[]): (node: Node) => boolean {
-  return (node) => types.includes(node.type);
-}
-
 /** Gives several node types the same reader. */
 export function each<T, S = Source>(
   types: readonly string[],

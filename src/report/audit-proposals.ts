@@ -1,7 +1,7 @@
 import type { AuditReport } from "../domain/audit-report.ts";
 import { counted } from "../domain/figures.ts";
 import type { Finding } from "../domain/finding.ts";
-import type { ProjectPath } from "../domain/ids.ts";
+import { type ProjectPath, withoutPath } from "../domain/ids.ts";
 
 /** One verdict as a person acts on it: a finding, or all the members of a merge. */
 export type Proposal = {
@@ -12,8 +12,8 @@ export type Proposal = {
   refusal?: string;
 };
 
-export type Hunk = { oldStart: number; newStart: number; lines: readonly string[] };
-export type Diff = { path: ProjectPath; hunks: readonly Hunk[]; patch: string };
+type Hunk = { oldStart: number; newStart: number; lines: readonly string[] };
+type Diff = { path: ProjectPath; hunks: readonly Hunk[]; patch: string };
 
 export type PreviewedProposal = Proposal & {
   diffs: readonly Diff[];
@@ -54,8 +54,8 @@ export function proposesChange({ findings }: Proposal): boolean {
 }
 
 /** The name of a finding's test, without its path. */
-export function testName({ test, path }: Pick<Finding, "test" | "path">): string {
-  return test.startsWith(`${path}::`) ? test.slice(path.length + 2) : test;
+export function testName({ test }: Pick<Finding, "test">): string {
+  return withoutPath(test);
 }
 
 /** "3 tests, 41 lines and 1.2 s". Time is left out when none was recorded. */

@@ -3,7 +3,7 @@ import type { Usage } from "../domain/audit-report.ts";
 import { counted, dollars } from "../domain/figures.ts";
 import { sumUsage } from "../domain/usage.ts";
 
-export type Screen = { columns: number; rows: number };
+type Screen = { columns: number; rows: number };
 
 const STATE_WORDS = { running: "Auditing", done: "Audited", unfinished: "Stopped" };
 const MOST_TELLING_FIRST = ["running", "unfinished", "waiting", "done"];

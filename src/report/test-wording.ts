@@ -50,7 +50,7 @@ export function messageLines({ failure }: Cause): string[] {
     .filter((line) => !/^\s*(Use -v to get more diff)?$/.test(line));
 }
 
-export function duration(seconds: number): string {
+function duration(seconds: number): string {
   if (seconds < 60) return `${seconds.toFixed(1)} s`;
   const whole = Math.round(seconds);
   return `${Math.floor(whole / 60)} min ${whole % 60} s`;

@@ -1,12 +1,12 @@
 import type { AuditReport } from "../domain/audit-report.ts";
 import type { Finding } from "../domain/finding.ts";
-import { pathOf, type TestId } from "../domain/ids.ts";
+import { pathOf, siblingId, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { type Commitments, editsTest, settle, unitsOf } from "./reconcile.ts";
 
 /** The suite as it now stands. */
-export type Present = { tree: SourceTree; files: readonly TestFile[] };
+type Present = { tree: SourceTree; files: readonly TestFile[] };
 
 /** What a stored audit binds a new one to. Without `scope`, the new one covers every test. */
 export function commitmentsOf(
@@ -46,7 +46,7 @@ function existence({ tree, files }: Present): (test: TestId) => boolean {
 /** The test that a merge puts in this one's place. */
 function successorOf({ test, newCode }: Finding): TestId | undefined {
   const name = /^(?:async )?def ([^\s(]+)/m.exec(newCode?.code ?? "")?.[1];
-  return name && `${test.slice(0, test.lastIndexOf("::"))}::${name}`;
+  return name && siblingId(test, name);
 }
 
 /** The report to store: the new one, with what it did not cover carried over from the stored one. */

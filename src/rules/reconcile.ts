@@ -12,7 +12,7 @@ export type Commitments = {
   promised: ReadonlyMap<TestId, TestId>;
 };
 
-export type Verdicts = {
+type Verdicts = {
   ofRules: readonly Finding[];
   ofAgents: readonly Finding[];
   protections: ReadonlyMap<TestId, Protection>;

@@ -12,7 +12,7 @@ import { altersChecks, type Commitments, editsTest } from "./reconcile.ts";
 import type { Audit, Proposal } from "./rule.ts";
 import type { PythonTest, Suite } from "./suite.ts";
 
-export type RuleOptions = {
+type RuleOptions = {
   targets: ReadonlySet<TestId>;
   contextHashes: ReadonlyMap<TestId, string>;
   /** Tests that a setting or a person keeps as they are. */
@@ -23,7 +23,7 @@ export type RuleOptions = {
   neighbours?: readonly ProjectPath[];
 };
 
-export type RuleResult = Guards & { findings: Finding[] };
+type RuleResult = Guards & { findings: Finding[] };
 
 /** Runs no repository code. A test gets at most one finding, from the first rule that has one. */
 export function runRules(suite: Suite, options: RuleOptions): RuleResult {

@@ -1,32 +1,16 @@
 import { existsSync } from "node:fs";
 import { join, posix, relative, sep } from "node:path";
 import type { Project } from "../config/project.ts";
+import { UNTRACKED_BYPRODUCTS } from "../domain/byproducts.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import type { Change } from "../domain/selection.ts";
 import { git, records } from "../system/git.ts";
-
-/** What running Python leaves behind, in a repository that does not ignore it. */
-const BY_PRODUCTS = [
-  "__pycache__",
-  "*.egg-info",
-  ".*_cache",
-  ".coverage",
-  ".coverage.*",
-  ".DS_Store",
-  ".hypothesis",
-  ".nox",
-  ".tox",
-  ".venv",
-  "coverage.xml",
-  "htmlcov",
-  "/junit*.xml",
-];
 
 /** `git ls-files` arguments for the files that are neither tracked, ignored nor by-products. */
 export const UNTRACKED = [
   "--others",
   "--exclude-standard",
-  ...BY_PRODUCTS.map((pattern) => `--exclude=${pattern}`),
+  ...UNTRACKED_BYPRODUCTS.map((pattern) => `--exclude=${pattern}`),
 ];
 
 const KINDS: Record<string, Change["kind"]> = { A: "added", D: "deleted" };

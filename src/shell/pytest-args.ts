@@ -1,6 +1,6 @@
 import type { Word } from "./commands.ts";
 
-export type PytestRequest = {
+type PytestRequest = {
   runsTests: boolean;
   /** An option or an unknown word picks tests, whatever the paths are. */
   narrowed: boolean;

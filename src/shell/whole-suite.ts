@@ -4,7 +4,7 @@ import type { ProjectPath } from "../domain/ids.ts";
 import { readPytestArgs } from "./pytest-args.ts";
 import type { PytestCall } from "./pytest-calls.ts";
 
-export type SuiteFiles = { root: string; files: readonly ProjectPath[] };
+type SuiteFiles = { root: string; files: readonly ProjectPath[] };
 
 /** When unsure it says no: a run let through costs time, but a run blocked wrongly stops work. */
 export function runsWholeSuite(call: PytestCall, { root, files }: SuiteFiles): boolean {

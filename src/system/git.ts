@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { UserError } from "../domain/errors.ts";
 
-export type GitOptions = { input?: string | Uint8Array; env?: NodeJS.ProcessEnv };
-export type GitResult = { ok: boolean; stdout: Buffer; stderr: string };
+type GitOptions = { input?: string | Uint8Array; env?: NodeJS.ProcessEnv };
+type GitResult = { ok: boolean; stdout: Buffer; stderr: string };
 
 export function runGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
   const { status, stdout, stderr, error } = spawnSync("git", args, {

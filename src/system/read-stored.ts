@@ -6,7 +6,8 @@ import { LIMITS } from "../domain/limits.ts";
 export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
   try {
     if (statSync(path).size > LIMITS.storedBytes) return undefined;
-    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+    // An editor may have saved it with a BOM, which `trim` takes off.
+    return schema.parse(JSON.parse(readFileSync(path, "utf8").trim()));
   } catch {
     return undefined;
   }

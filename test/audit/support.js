@@ -10,7 +10,7 @@ export function py(strings, ...values) {
   return `${text.replace(new RegExp(`^${margin}`, "gm"), "")}\n`;
 }
 
-export const SHOP = py`
+const SHOP = py`
   def fee(grams):
       if grams <= 0:
           raise ValueError("weight must be positive")

@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { stillParses } from "../../src/languages/read.ts";
+import { languageOf, withSyntax } from "../../src/languages/read.ts";
 import { CASES, deleteTests, mapFiles, testsIn } from "./support.js";
+
+function stillParses(path, text) {
+  const language = languageOf(path);
+  return !language || withSyntax(language, { path, text }, (root) => !root.hasError);
+}
 
 const FORMS = {
   LF: (text) => text,

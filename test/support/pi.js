@@ -7,10 +7,7 @@ import { startModel } from "./model-server.js";
 import { CHECKOUT } from "./paths.js";
 import { needProgram } from "./programs.js";
 
-export const PI_CLI = join(
-  CHECKOUT,
-  "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js",
-);
+const PI_CLI = join(CHECKOUT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
 /** pi needs Node 22.19. This is the first such Node among the running one and those on PATH. */
 export function findNodeForPi() {

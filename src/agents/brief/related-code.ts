@@ -9,7 +9,7 @@ import { outlineOf, type Section } from "./outline.ts";
 
 /** The lines that a test was seen to run, by file. Undefined if it was not measured. */
 export type LinesRun = (test: TestId) => Iterable<[ProjectPath, readonly number[]]> | undefined;
-export type CodeExcerpt = { path: ProjectPath; text: string };
+type CodeExcerpt = { path: ProjectPath; text: string };
 
 type Definition = Section & { path: ProjectPath; text: string; members: Definition[] };
 

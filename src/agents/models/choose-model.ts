@@ -3,7 +3,7 @@ import { closest } from "fastest-levenshtein";
 import { UserError } from "../../domain/errors.ts";
 
 export type ChatModel = Model<Api>;
-export type ModelSpec = { name: string; thinking?: ModelThinkingLevel };
+type ModelSpec = { name: string; thinking?: ModelThinkingLevel };
 
 /** In order of preference when several keys are set. */
 const PROVIDERS = [

@@ -8,7 +8,7 @@ import { git } from "../../system/git.ts";
 const LEAST_NODE = "22.19";
 const SETUP_ENTRIES = ["auth.json", "models.json", "settings.json", "extensions"];
 
-export type PiFolder =
+type PiFolder =
   { kind: "usable"; path: string } | { kind: "unusable"; warning: string } | { kind: "absent" };
 
 /** Decides whether to load Pi's setup, without importing the package that cannot run on Node 20. */

@@ -6,7 +6,7 @@ import type { Assignment } from "../groups.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ReportedVerdict, TestVersion, Verdict } from "./verdict.ts";
 
-export type ReportCheck =
+type ReportCheck =
   { kind: "accepted"; verdicts: Verdict[] } | { kind: "rejected"; problems: string[] };
 
 /** Says what is wrong with a test's new code, if its language has a check. */

@@ -21,7 +21,7 @@ const storedVerdictSchema = z.object({
 const batchSchema = z.object({ version: z.literal(1), verdicts: z.array(storedVerdictSchema) });
 
 export type StoredVerdict = z.infer<typeof storedVerdictSchema>;
-export type Judge = Pick<StoredVerdict, "model" | "rubric">;
+type Judge = Pick<StoredVerdict, "model" | "rubric">;
 
 /** Newest first. */
 export function loadVerdicts(stateDir: string, path: ProjectPath): StoredVerdict[] {

@@ -48,7 +48,7 @@ export function actsOnLoad(
   );
 }
 
-export function isScriptGuard(node: Syntax): boolean {
+function isScriptGuard(node: Syntax): boolean {
   const condition = node.type === "if_statement" ? field(node, "condition") : undefined;
   return stringValue(condition?.children[1]) === "__main__" && !field(node, "alternative");
 }

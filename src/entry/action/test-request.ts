@@ -3,7 +3,7 @@ import { type Checkout, mapFile, mapSeries } from "./checkout.ts";
 import type { Step } from "./step.ts";
 
 /** How to select, and where in the cache the map lives. */
-export type TestRequest = { base?: string; all: boolean; shadow: boolean; series: string };
+type TestRequest = { base?: string; all: boolean; shadow: boolean; series: string };
 
 /** Restores the map, and settles what this event should run. */
 export async function prepareRequest(

@@ -6,7 +6,7 @@ import {
   progressTable,
 } from "../../report/progress-text.ts";
 
-export type LiveView = { onEvent(event: AuditEvent): void; close(): void };
+type LiveView = { onEvent(event: AuditEvent): void; close(): void };
 
 /** Some terminals copy the screen into their history whenever it is erased from the top. */
 const SPARE_ROWS = 3;

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import type { TestId } from "../../domain/ids.ts";
-import { LIMITS } from "../../domain/limits.ts";
+import { readStored } from "../../system/read-stored.ts";
 import { writeAtomically } from "../../system/storage.ts";
 import { conductOf, emptyLedger, type Ledger, verdictsOn } from "./ledger.ts";
 
@@ -29,7 +28,8 @@ export type KeyOf = (test: TestId) => string | undefined;
 /** What earlier runs learnt and still holds. A missing or damaged cache is an empty one. */
 export function loadLedger(path: string, keyOf: KeyOf): Ledger {
   const ledger = emptyLedger();
-  for (const [test, { key, alone, unreliable, verdicts }] of Object.entries(readEntries(path))) {
+  const entries = readStored(path, cacheSchema)?.tests ?? {};
+  for (const [test, { key, alone, unreliable, verdicts }] of Object.entries(entries)) {
     if (key !== keyOf(test)) continue;
     const why = unreliable === undefined ? undefined : { why: unreliable, lasting: true };
     ledger.conduct.set(test, { alone, unreliable: why });
@@ -70,13 +70,4 @@ export function saveLedger(path: string, ledger: Ledger, keyOf: KeyOf): void {
     }
   }
   writeAtomically(path, JSON.stringify({ version: 1, tests: Object.fromEntries(entries) }));
-}
-
-function readEntries(path: string): z.infer<typeof cacheSchema>["tests"] {
-  if (!existsSync(path) || statSync(path).size > LIMITS.storedBytes) return {};
-  try {
-    return cacheSchema.parse(JSON.parse(readFileSync(path, "utf8"))).tests;
-  } catch {
-    return {};
-  }
 }

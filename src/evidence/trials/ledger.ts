@@ -7,7 +7,7 @@ import type { ProjectPath, TestId } from "../../domain/ids.ts";
 export type Verdict = "killed" | "survived" | "passed" | "unclear" | "unapplied";
 
 /** What a test does with no mutant. */
-export type Conduct = {
+type Conduct = {
   /** The lines that it runs alone, with every cache cold. `whole` if all its rows ran. */
   alone?: { lines: Record<ProjectPath, number[]>; whole: boolean };
   /** Why its verdicts do not count. A `lasting` cause is remembered between runs. */

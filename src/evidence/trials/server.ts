@@ -10,10 +10,10 @@ const REPLY_MARK = "tests-diet:";
 const OUTPUT_KEPT = 2000;
 
 /** Starts pytest on these files with the mutants plugin, and with all three streams piped. */
-export type Launch = (files: readonly ProjectPath[]) => ProcessTree;
+type Launch = (files: readonly ProjectPath[]) => ProcessTree;
 
 /** See `Trial` in trial.py. */
-export type Trial = {
+type Trial = {
   tests: (readonly [NodeId, cpuSeconds: number])[];
   wallSeconds: number;
   patch: Patch | null;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { ProjectPath } from "../../domain/ids.ts";
 
-export type Resolver = {
+type Resolver = {
   /**
    * The files that may be this module, the likeliest first; none for a module from outside the
    * project. `sys.path` is only known at run time, so there can be several.

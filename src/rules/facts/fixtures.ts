@@ -16,7 +16,7 @@ import {
 import type { PythonTest } from "../suite.ts";
 import { decoratorMarks, type Mark, marksNamed } from "./marks.ts";
 
-export type Fixture = {
+type Fixture = {
   name: string;
   definition: Binding;
   autouse: boolean;
@@ -25,7 +25,7 @@ export type Fixture = {
   parametrized: boolean;
 };
 
-export type Fixtures = {
+type Fixtures = {
   /** The project's own that the test asks for, directly or through one another. */
   requested: Fixture[];
   /** The autouse ones and those that they ask for. */

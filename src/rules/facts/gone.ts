@@ -24,7 +24,7 @@ import { effectsOf } from "./setting.ts";
 import { isTestCode, namesBoundWithin, usesOf } from "./uses.ts";
 
 /** Something that a test needs from the project, and that is not there. */
-export type Missing = { name: string; from: Module };
+type Missing = { name: string; from: Module };
 
 const DECLARES_DEPENDENCIES =
   /(^|\/)(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[^/]*requirements[^/]*\.(txt|in)|requirements\/[^/]*|environment\.ya?ml)$/;

@@ -21,7 +21,7 @@ import { fingerprint, meaningOf } from "./fingerprint.ts";
 import { settingOf } from "./setting.ts";
 import { type Use, usesOf } from "./uses.ts";
 
-export type Reading = {
+type Reading = {
   /** Names to read as these expressions. */
   values?: ReadonlyMap<string, Syntax>;
   /** The names in `values`, where they are written outside the test. */

@@ -1,4 +1,5 @@
 import { matchesName } from "../../config/pytest-config.ts";
+import { siblingId } from "../../domain/ids.ts";
 import { membersOf } from "../../languages/python/codebase/classes.ts";
 import { visibleBindings } from "../../languages/python/codebase/names.ts";
 import { calledName } from "../../languages/python/codebase/syntax.ts";
@@ -35,13 +36,12 @@ export function nameMergedTest(members: Members, taken: Set<string>): string | u
   ];
   const candidates = stems.map((stem) => [firstName.split("_")[0], ...new Set(stem)].join("_"));
 
-  const holder = first.id.slice(0, first.id.lastIndexOf("::"));
   const isFree = (name: string) =>
-    !taken.has(`${holder}::${name}`) &&
+    !taken.has(siblingId(first.id, name)) &&
     !(scope.owner ? membersOf(scope.owner).has(name) : visibleBindings(scope, name).length > 0) &&
     matchesName(scope.module.codebase.config.pythonFunctions, name);
   const name = [...candidates, `${candidates[0]}_cases`, `${firstName}_cases`].find(isFree);
-  taken.add(`${holder}::${name}`);
+  if (name) taken.add(siblingId(first.id, name));
   return name;
 }
 

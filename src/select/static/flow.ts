@@ -2,7 +2,7 @@ import type { Change } from "../../domain/selection.ts";
 import type { Graph, GraphNode } from "./graph.ts";
 
 /** A change, and the nodes that it marks to begin with. */
-export type Seed = { change: Change; nodes: readonly GraphNode[] };
+type Seed = { change: Change; nodes: readonly GraphNode[] };
 
 export type Reach = {
   /** The nearest change that reaches this file, if any does. */

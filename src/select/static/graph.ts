@@ -14,7 +14,7 @@ export const ANY_TEST_FILE = "/any test file";
 /** A file, one of the names above, or a group of files that one name may mean. */
 export type GraphNode = string | readonly ProjectPath[];
 /** `how` completes "<dependent> ... <dependency>". It is empty from a group or a stand-in to a file. */
-export type Edge = { dependent: GraphNode; how: string };
+type Edge = { dependent: GraphNode; how: string };
 
 export type Graph = {
   /** Only what the suite can reach is in it. */

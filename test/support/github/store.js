@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 
-export const OWNER = "acme";
+const OWNER = "acme";
 export const REPOSITORY = `${OWNER}/shop`;
 export const ACTIONS_BOT = "github-actions[bot]";
 const BODY_LIMIT = 65_536;

@@ -4,7 +4,7 @@ import { outsideName, resolveName } from "./names.ts";
 import { type Binding, liveBindings, scopeOf } from "./scope.ts";
 import { dottedName, positionalArguments } from "./syntax.ts";
 
-export type Lineage = {
+type Lineage = {
   /** The class and its bases within the project, in the order in which attributes are looked up. */
   classes: Binding[];
   /** Bases whose code cannot be seen, such as `unittest.TestCase`. */

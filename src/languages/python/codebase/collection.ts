@@ -17,7 +17,7 @@ export type Holder = { id: string; module: Module; classes: Binding[] };
 export type Site = { id: TestId; holder: Holder };
 
 /** Each test function with its sites. One that a later definition hides has none. */
-export type Collection = Map<Binding, Site[]>;
+type Collection = Map<Binding, Site[]>;
 
 export function suiteFiles(codebase: Codebase): ProjectPath[] {
   return codebase.tree.paths.filter(

@@ -36,7 +36,7 @@ export function doesNothing(statement: Syntax): boolean {
   );
 }
 
-export type Parameter = {
+type Parameter = {
   name: string;
   node: Syntax;
   /** Has no default and is not starred, so pytest must supply it. */

@@ -22,7 +22,7 @@ export function testCaseOf(test: Binding, sites: readonly Site[]): TestCase {
   };
 }
 
-export function qualifiedName({ name, scope }: Binding): string {
+function qualifiedName({ name, scope }: Binding): string {
   return scope.owner ? `${qualifiedName(scope.owner)}::${name}` : name;
 }
 

@@ -59,7 +59,7 @@ export function createProgram(signal: AbortSignal): Command {
   addEditFlags(define("apply [ids...]", "make the audit's edits", () => import("./apply.ts")));
   addEditFlags(define("delete [ids...]", "make only the deletions", () => import("./delete.ts")));
 
-  define("init", "write the workflow and a starter config", () => import("./init.ts"))
+  define("init", "write the workflows and a starter config", () => import("./init.ts"))
     .option("--action <owner/repo@ref>", "where the workflow finds the Action")
     .option("--schedule", "also write the weekly audit workflow")
     .option("--force", "overwrite files that exist");

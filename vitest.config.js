@@ -7,7 +7,6 @@ export default defineConfig({
   resolve: { alias: [{ find: /^.*\/system\/assets\.ts$/, replacement: assets }] },
   test: {
     include: ["test/**/*.test.js"],
-    exclude: ["test/fixtures/**"],
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: "100%",

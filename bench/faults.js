@@ -41,7 +41,9 @@ function judge() {
   if (full.status === null) return undefined;
   const broken = [...full.failed].filter((id) => !baseline.failed.has(id));
   const isStopped = full.status > 1;
-  const [mapped, cold] = [selection(), selection("--out", join(space.scratch, "no-map"))];
+  const mapped = selection();
+  const cold =
+    broken.length > 0 || isStopped ? selection("--out", join(space.scratch, "no-map")) : {};
   const coldFiles = (cold.files ?? []).map(({ path }) => path);
   const coldMisses =
     cold.kind === "all"

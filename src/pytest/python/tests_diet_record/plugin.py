@@ -1,4 +1,7 @@
-"""The pytest side of the recorder: opens a unit for each test, shared fixture and collected file."""
+"""The pytest side of the recorder: opens a unit for each test, shared fixture and collected file.
+
+PYTEST_DONT_REWRITE: it has no asserts, and rewriting it would slow every start.
+"""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { environmentOf, type Installation } from "../domain/installation.ts";
-import type { Change, Decision } from "../domain/selection.ts";
+import { type Change, type Decision, deletedIn } from "../domain/selection.ts";
 import type { TestMap } from "../domain/test-map.ts";
 import { readInstallation } from "../pytest/environment.ts";
 import { findBase } from "../select/base.ts";
@@ -99,7 +99,7 @@ export async function planSelection(
     ? NO_CHANGE
     : await (await (tracer ?? import("../select/map/select.ts"))).traceChanges(project, input);
 
-  const gone = new Set(found.flatMap(({ path, kind }) => (kind === "deleted" ? path : [])));
+  const gone = deletedIn(found);
   const known = new Set(map.suiteFiles);
   const decide = async (reach: Reach) => {
     const idle = isIdle

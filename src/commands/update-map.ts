@@ -145,7 +145,9 @@ function hashesAfterRun(
     }
     const copy = copies.find(({ source }) => path.startsWith(`${source}/`));
     const installed = copy && hashFile(join(copy.installed, posix.relative(copy.source, path)));
-    if (installed && installed !== hashFile(join(project.root, path))) hashes.set(path, "");
+    // An installer does not keep file modes.
+    if (installed && !hashFile(join(project.root, path))?.startsWith(installed.replace(/x$/, "")))
+      hashes.set(path, "");
   }
   return { hashes, untracked: [...untracked], isPublic: (path: ProjectPath) => visible.has(path) };
 }

@@ -28,3 +28,7 @@ export type Decision = {
 };
 
 export type Change = { path: ProjectPath; kind: "added" | "modified" | "deleted" };
+
+export function deletedIn(changes: readonly Change[]): Set<ProjectPath> {
+  return new Set(changes.flatMap(({ path, kind }) => (kind === "deleted" ? path : [])));
+}

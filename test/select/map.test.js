@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -177,6 +177,20 @@ describe.concurrent("the map", () => {
       /calc.py:1 .*\n.*ZERO in calc.py\n.*calc.py:3 uses ZERO/,
     );
     expect((await repo.cli("affected", "--why", MUL)).stdout).toContain("ran no changed statement");
+  });
+
+  test.skipIf(process.platform === "win32")("sees a script lose its right to run", async (t) => {
+    const repo = createRepo(t, {
+      ...PROJECT,
+      "tests/test_run.py": 'import subprocess\ndef test(): subprocess.check_call(["./run.sh"])\n',
+      "run.sh": "#!/bin/sh\n",
+    });
+    chmodSync(join(repo.root, "run.sh"), 0o755);
+    repo.commit();
+    await repo.cli("record");
+    chmodSync(join(repo.root, "run.sh"), 0o644);
+
+    expect((await outcomesOf(repo, "test")).failed).toEqual(["tests/test_run.py::test"]);
   });
 
   test("is outdated by another interpreter", async (t) => {

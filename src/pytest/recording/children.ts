@@ -15,6 +15,8 @@ const SELF_CONTAINED =
   /^(uname|ldconfig|sysctl|lscpu|nproc|getconf|hostname|whoami|id|which|locale|fc-list|stty|tput|echo|printf|true|false|sleep|date|ver|sw_vers|lsb_release|cat|less|more|sed|head|tail|sort|tr|wc|cut|diff|touch|tee)$/;
 /** They also see the folder that they run in. */
 const LOCAL = /^(git|ls|grep|find)$/;
+/** Packages and plugins label themselves so at start-up, whatever the files hold. */
+const GIT_VERSION = /^(describe|rev-parse|rev-list|--version)$/;
 const SHELL = /^(sh|bash|dash|zsh|cmd|powershell|pwsh)$/;
 const SHELL_SYNTAX = /[|&;<>()$`*?~\n=]/;
 
@@ -31,6 +33,8 @@ export function describeChild(command: readonly string[], folder: string, gitRoo
     const isPath = index > 0 || word !== basename(word);
     return word.includes(gitRoot) || (isPath && word !== "" && isInside(path) && existsSync(path));
   });
+  const asksForVersion = program === "git" && command.some((word) => GIT_VERSION.test(word));
+  if (asksForVersion) return { program, isOneProgram: true, mayReadRepository: false };
   const isConfined = SELF_CONTAINED.test(program) || (LOCAL.test(program) && !isInside(start));
   return {
     program,

@@ -61,26 +61,32 @@ function compareBlocks(
     before.filter((each) => !isDocstring(each)),
     after.filter((each) => !isDocstring(each)),
   );
+  const anchors = anchorsOf(pairs);
   for (const [index, pair] of pairs.entries()) {
     if (pair.before && pair.after) compareStatements(comparing, pair.before, pair.after);
     else if (pair.before) edits.push({ kind: "removed", before: pair.before });
     else if (pair.after)
-      edits.push({
-        kind: "added",
-        after: pair.after,
-        anchor: anchorOf(pairs, index) ?? owner,
-        owner,
-      });
+      edits.push({ kind: "added", after: pair.after, anchor: anchors[index] ?? owner, owner });
   }
 }
 
-/** The next old statement is exact. The one before it is reached by at least as many. */
-function anchorOf(pairs: readonly Pair[], index: number): Syntax | undefined {
-  const isAnchor = ({ before }: Pair) => before !== undefined && leavesTrace(before);
-  // What stood in the same place was reached by the same units, whatever it then did.
-  const replaced = pairs.findLast((pair, at) => at < index && isAnchor(pair));
-  const following = pairs.find((pair, at) => at > index && isAnchor(pair));
-  return (replaced && !replaced.after ? replaced : (following ?? replaced))?.before;
+/**
+ * For each place, the old statement that stood there, or else the next one: both are exact. At the
+ * end of a block there is only the one before, which at least as many units reached.
+ */
+function anchorsOf(pairs: readonly Pair[]): (Syntax | undefined)[] {
+  const nearest = (list: readonly Pair[]) => {
+    let last: Pair | undefined;
+    return list.map((pair) => {
+      if (pair.before && leavesTrace(pair.before)) last = pair;
+      return last;
+    });
+  };
+  const following = nearest(pairs.toReversed()).reverse();
+  return nearest(pairs).map(
+    (previous, index) =>
+      (previous && !previous.after ? previous : (following[index] ?? previous))?.before,
+  );
 }
 
 function align(

@@ -135,10 +135,14 @@ function markUnloadedModule(flow: Flow, { path, kind }: Change, cause: Cause): v
     flow.reachAll(because(cause, `a module named ${namesake} was loaded from elsewhere`));
   if (kind !== "added") return;
 
-  const holdsLoadedCode = [...world.map.sources.keys(), ...world.map.suiteFiles].some(
-    (other) => folder === "." || other.startsWith(`${folder}/`),
-  );
-  if (/(^|\/)(conftest|__init__)\.py$/.test(path) && (holdsLoadedCode || path.startsWith("../"))) {
+  const holdsLoadedCode = () =>
+    [...world.map.sources.keys(), ...world.map.suiteFiles].some(
+      (other) => folder === "." || other.startsWith(`${folder}/`),
+    );
+  if (
+    /(^|\/)(conftest|__init__)\.py$/.test(path) &&
+    (holdsLoadedCode() || path.startsWith("../"))
+  ) {
     flow.reachAll(because(cause, "it changes how pytest loads the files around it"));
   } else if (/(^|\/)conftest\.py$/.test(path)) {
     if (/pytest_|collect_ignore/.test(world.after.tree.read(path)?.text ?? "pytest_"))

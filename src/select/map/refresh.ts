@@ -1,6 +1,6 @@
 import { type ProjectPath, pathOf } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
-import type { Change, Selection } from "../../domain/selection.ts";
+import { type Change, deletedIn, type Selection } from "../../domain/selection.ts";
 import type { LineGroup, Recording, TestMap, Unit } from "../../domain/test-map.ts";
 import type { TestResult } from "../../domain/test-run.ts";
 import { combine, type Part } from "./combine.ts";
@@ -28,9 +28,7 @@ export function contentOf(recording: Recording, earlier?: Earlier): Content {
     groupsOf: (path) => recording.lines.get(path) ?? [],
     keeps: () => true,
   };
-  const gone = new Set(
-    earlier?.changes.flatMap(({ path, kind }) => (kind === "deleted" ? path : [])),
-  );
+  const gone = deletedIn(earlier?.changes ?? []);
   const parts = earlier ? [remainderOf(earlier, recording, gone), fresh] : [fresh];
   const { units, lastStart, groupsOf } = combine(parts);
   const old = earlier?.map;

@@ -4,11 +4,11 @@ import { isSuiteFile } from "../../config/pytest-config.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { environmentOf, type Installation } from "../../domain/installation.ts";
 import { memoize } from "../../domain/memo.ts";
-import type { Change } from "../../domain/selection.ts";
+import { type Change, deletedIn } from "../../domain/selection.ts";
 import type { TestMap } from "../../domain/test-map.ts";
 import { loadParser } from "../../languages/parser.ts";
 import { type FileContext, markChange } from "../flow/files.ts";
-import { because, Flow, keepFirst, stepsOf } from "../flow/flow.ts";
+import { because, type Cause, Flow, keepFirst, stepsOf } from "../flow/flow.ts";
 import { markImporters } from "../flow/importers.ts";
 import { markUnits } from "../flow/marks.ts";
 import { markDrift, openLibraries } from "../flow/packages.ts";
@@ -67,17 +67,13 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
     else markChange(flow, { path, kind: "modified" }, context);
   }
   const [first] = changes;
+  const anyChange = { step: first ? `${first.path} changed` : "the installed packages changed" };
   for (const [index, { blind }] of map.units.entries()) {
-    if (!blind || !first) continue;
-    markUnits(
-      flow,
-      [index],
-      because({ step: `${first.path} changed` }, `${blind[0]} may depend on any file`),
-    );
+    if (blind) markUnits(flow, [index], because(anyChange, `${blind[0]} may depend on anything`));
   }
 
-  const exists = (path: ProjectPath) =>
-    !changes.some((each) => each.path === path && each.kind === "deleted");
+  const gone = deletedIn(changes);
+  const exists = (path: ProjectPath) => !gone.has(path);
   const finish = (): Reach => {
     settle(flow);
     if (!flow.everything) addWitnesses(flow, edited, exists);
@@ -113,7 +109,7 @@ function reachOf(flow: Flow, exists: (path: ProjectPath) => boolean): Reach {
     if (inside.length > 0) whole.delete(folder);
     for (const path of inside) keepFirst(whole, path, cause);
   }
-  const told = <Key>(causes: Iterable<[Key, Parameters<typeof stepsOf>[0]]>) =>
+  const told = <Key>(causes: Iterable<[Key, Cause]>) =>
     new Map([...causes].map(([key, cause]) => [key, () => stepsOf(cause)]));
   return {
     units: told(flow.units),

@@ -34,7 +34,11 @@ export function takeSnapshot(
     if (isByproduct(path) || path.startsWith(ownState) || path.includes("/site-packages/"))
       continue;
     if (isNew) untracked.add(path);
-    else hashes.set(path, record.slice(9, 9 + HASH_LENGTH));
+    else
+      hashes.set(
+        path,
+        record.slice(9, 9 + HASH_LENGTH) + (record.startsWith("100755", 2) ? "x" : ""),
+      );
     if (record.startsWith("H")) continue;
     // A submodule that differs from its commit has no hash to go by.
     if (record.slice(2, 8) === SUBMODULE) hashes.set(path, "");
@@ -52,7 +56,7 @@ export function takeSnapshot(
   return { hashes, untracked };
 }
 
-/** As git would hash it. Undefined if no file is there. */
+/** As git would hash it, and `x` if it is executable. Undefined if no file is there. */
 export function hashFile(absolute: string): string | undefined {
   try {
     const stats = lstatSync(absolute);
@@ -60,7 +64,9 @@ export function hashFile(absolute: string): string | undefined {
     if (stats.size > LIMITS.storedBytes) return `${stats.size} bytes at ${stats.mtimeMs}`;
     const bytes = stats.isFile() ? readFileSync(absolute) : readlinkSync(absolute, "buffer");
     const hash = createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes);
-    return hash.digest("hex").slice(0, HASH_LENGTH);
+    return (
+      hash.digest("hex").slice(0, HASH_LENGTH) + (stats.isFile() && stats.mode & 0o100 ? "x" : "")
+    );
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     return code === "ENOENT" || code === "ENOTDIR" ? undefined : "";

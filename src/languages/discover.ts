@@ -17,6 +17,10 @@ import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
 
 const BUILT_IN = ["python", ...LANGUAGES.map(({ name }) => name)];
 
+/** Any other file that holds tests is taken to hold production code too. */
+const NAMED_FOR_TESTS =
+  /(?<![a-z])(unit)?(test(s|ing)?|specs?|e2e|it|cy)(?![a-z])|(Test|Spec|Suite)s?(?![a-z])|IT\./;
+
 type DiscoverySettings = Pick<Settings, "include" | "exclude" | "languages" | "extraLanguages">;
 
 /** The project's own tests in every language, sorted by path. Runs no code. */
@@ -123,6 +127,7 @@ function readBySyntax(source: Source, language: Language): Promise<TestFile> {
     const { tests, problem } = outlineOf(root, language, source);
     const found = tests.map(({ names, span }) => ({ name: names.join("::"), span }));
     const uneditable = problem ?? syntaxProblem(root);
-    return { ...source, language: language.name, cases: casesOf(source, found), uneditable };
+    const file = { ...source, language: language.name, cases: casesOf(source, found), uneditable };
+    return NAMED_FOR_TESTS.test(source.path) ? file : { ...file, inline: true };
   });
 }

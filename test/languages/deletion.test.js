@@ -89,6 +89,14 @@ test.for([
   expect(refused[0].reason).toContain("it holds production code too");
 });
 
+test("a file that is not named for tests is never taken whole, with no setting", async () => {
+  const text = "class Fees {\n  public void fee() {}\n  @Test void a() { fee(); }\n}\n";
+
+  const { files } = await deleteTests({ "src/Latest.java": text }, () => true);
+
+  expect(files["src/Latest.java"]).toBe(text);
+});
+
 test("a file that the build names keeps its last test", async () => {
   const before = {
     "package.json": '{ "scripts": { "test": "node --test test/only.js" } }',

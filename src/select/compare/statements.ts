@@ -1,3 +1,4 @@
+import { lineFinder, lineStarts } from "../../domain/lines.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { undecorated } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
@@ -27,7 +28,7 @@ export type Place =
 
 const BRANCHING = /^(module|block|if_statement|try_statement|(elif|else|except|finally)_clause)$/;
 
-export const isClause = (node: Syntax): boolean =>
+const isClause = (node: Syntax): boolean =>
   /^(elif|else|except|except_group|finally|case)_clause$/.test(node.type);
 
 export const isStatement = (node: Syntax): boolean =>
@@ -117,12 +118,8 @@ export function bindingOf(module: Module, definition: Syntax): Binding {
 /** The innermost node that holds the offset. */
 export function nodeAt(root: Syntax, offset: number): Syntax {
   let node = root;
-  for (;;) {
-    const { children } = node;
-    const child = children[lastAtOrBefore(children, offset, ({ start }) => start)];
-    if (!child || child.end <= offset) return node;
-    node = child;
-  }
+  for (let child = childAt(node, offset); child; child = childAt(node, offset)) node = child;
+  return node;
 }
 
 /** The node at which a line's text begins. */
@@ -142,14 +139,11 @@ export function statementsOnLine(module: Module, line: number): Syntax[] {
     : [];
 }
 
-const lineStartsOf = memoizeWeakly(({ text }: Module): number[] => {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
-});
+const lineStartsOf = memoizeWeakly(({ text }: Module) => lineStarts(text));
+const lineFinderOf = memoizeWeakly(({ text }: Module) => lineFinder(text));
 
 export function lineAt(module: Module, offset: number): number {
-  return lastAtOrBefore(lineStartsOf(module), offset, (start) => start) + 1;
+  return lineFinderOf(module)(offset);
 }
 
 export function linesOf(module: Module, node: Syntax): LineRange {
@@ -182,16 +176,13 @@ export function linesReaching(module: Module, statement: Syntax): LineRange {
   return headerLinesOf(module, owner ?? statement);
 }
 
-function lastAtOrBefore<Item>(
-  items: readonly Item[],
-  at: number,
-  startOf: (item: Item) => number,
-): number {
+function childAt({ children }: Syntax, offset: number): Syntax | undefined {
   let low = -1;
-  for (let high = items.length; high - low > 1; ) {
+  for (let high = children.length; high - low > 1; ) {
     const middle = (low + high) >> 1;
-    if (startOf(items[middle] as Item) <= at) low = middle;
+    if ((children[middle] as Syntax).start <= offset) low = middle;
     else high = middle;
   }
-  return low;
+  const child = children[low];
+  return child && child.end > offset ? child : undefined;
 }

@@ -25,7 +25,7 @@ export function foreignDecoratorsOf(definition: Binding): string[] {
 }
 
 /** Whether all of a function's decorators are quiet ones, or accessors such as `@size.setter`. */
-export function isPlainFunction(definition: Binding): boolean {
+function isPlainFunction(definition: Binding): boolean {
   return decoratorsOf(definition.node).every((node, index) => {
     const isAccessor = /^(setter|getter|deleter)$/.test(field(node, "attribute")?.text ?? "");
     return isAccessor || QUIET_DECORATOR.test(decoratorNames(definition)[index] ?? "");

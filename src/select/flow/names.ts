@@ -42,7 +42,7 @@ export function markBindings(flow: Flow, site: Site, cause: Cause): void {
   }
 }
 
-export function namesBoundIn({ module, node }: Site): string[] {
+function namesBoundIn({ module, node }: Site): string[] {
   return [...module.scope.names].flatMap(([name, bindings]) =>
     bindings.some((each) => each.node.start >= node.start && each.node.start < node.end)
       ? name

@@ -1,3 +1,4 @@
+import { append } from "../../domain/collections.ts";
 import { type ProjectPath, pathOf, testOf } from "../../domain/ids.ts";
 import { unitsOf } from "../../domain/line-groups.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
@@ -122,10 +123,4 @@ export function testsUnder(world: World, path: ProjectPath): number[] {
 
 export function isUnder(folderOrFile: ProjectPath, path: ProjectPath): boolean {
   return /^(\.|(\.\.\/?)+)$/.test(folderOrFile) || `${path}/`.startsWith(`${folderOrFile}/`);
-}
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

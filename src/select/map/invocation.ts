@@ -1,6 +1,7 @@
 import { parse as parseToml } from "smol-toml";
 import type { Project } from "../../config/project.ts";
 import { type PytestConfig, readPytestConfig } from "../../config/pytest-config.ts";
+import { sortArguments } from "../../config/pytest-options.ts";
 import { shellWords } from "../../config/shell-words.ts";
 import type { TestMap } from "../../domain/test-map.ts";
 import { contentHash } from "../../system/hash.ts";
@@ -15,13 +16,6 @@ export type Invocation = Pick<TestMap, "invocation" | "fingerprints"> & {
   isOneOff: boolean;
 };
 
-/** Options that change only what is shown, or how and in which order the same tests run. */
-const SHOWING =
-  /^(-[qvsxl]+|-r\w+|-n\w+|--(quiet|verbose|exitfirst|showlocals|no-header|no-summary|disable-warnings|full-trace|ff|failed-first|nf|new-first|no-cov|cov|cov-branch|cov-append)|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov|cov-report|cov-fail-under|html|basetemp|show-capture|log-cli-level)=.*)$/s;
-const SHOWING_WITH_VALUE =
-  /^(-[nr]|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov-report|cov-fail-under|html|basetemp))$/;
-const FILTERING = /^(-k|--deselect)(.*)$/s;
-const ONE_OFF = /^--(lf|last-failed|sw|stepwise|co|collect-only|setup-only|setup-plan)$/;
 const VARIABLES = [
   "PYTEST_PLUGINS",
   "PYTEST_DISABLE_PLUGIN_AUTOLOAD",
@@ -37,22 +31,16 @@ export function readInvocation(
   args: readonly string[] = [],
 ): Invocation {
   const words = [...shellWords(process.env.PYTEST_ADDOPTS ?? ""), ...args];
-  const shaping: string[] = [];
-  const filters: string[] = [];
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] ?? "";
-    const filter = FILTERING.exec(word);
-    if (filter) filters.push(word, filter[2] || (words[++index] ?? ""));
-    else if (SHOWING_WITH_VALUE.test(word)) index++;
-    else if (!SHOWING.test(word) && !ONE_OFF.test(word)) shaping.push(word.replaceAll(root, "."));
-  }
+  const { shaping, filters, isOneOff } = sortArguments(
+    words.map((word) => word.replaceAll(root, ".")),
+  );
   const variables = VARIABLES.flatMap((name) =>
     process.env[name] ? `${name}=${process.env[name]}` : [],
   );
   const config = readPytestConfig((path) => readSource(root, path), prefix);
   return {
     config,
-    isOneOff: words.some((word) => ONE_OFF.test(word)),
+    isOneOff,
     // Hashed, as an argument may be a password.
     invocation: contentHash(JSON.stringify([...variables, ...shaping, ...filters])),
     unfiltered: contentHash(JSON.stringify([...variables, ...shaping])),

@@ -20,6 +20,8 @@ export type Unit = {
   fixtures?: string[];
   /** The fixture units that it relies on, by index. */
   uses?: number[];
+  /** The names in the code that it made of text and ran, such as doctests and templates. */
+  names?: string[];
   /** Modules that it was the first to import. */
   loads?: ProjectPath[];
   /** Modules that it got hold of by a computed name, or ran as scripts, so any name may matter. */

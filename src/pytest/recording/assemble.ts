@@ -137,7 +137,7 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
   const index = indexes[entry[1] as number] ?? SESSION;
   const unit = assembly.units[index] as Unit;
   const add = <
-    Key extends "fixtures" | "uses" | "reads" | "misses" | "starts" | "blind" | PathList,
+    Key extends "fixtures" | "names" | "uses" | "reads" | "misses" | "starts" | "blind" | PathList,
   >(
     key: Key,
     ...values: NonNullable<Unit[Key]>[number][]
@@ -166,7 +166,8 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
       add(entry[0], entry[2]);
       break;
     case "fixtures":
-      add("fixtures", ...entry[2]);
+    case "names":
+      add(entry[0], ...entry[2]);
       break;
     case "uses":
       add("uses", indexes[entry[2]] ?? SESSION);

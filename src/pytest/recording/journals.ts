@@ -15,7 +15,7 @@ export type Entry =
   | ["loads" | "holds" | "runs" | "lists" | "probes", unit: number, path: string]
   | ["reads", unit: number, path: string, source: string, function: string, library: string]
   | ["misses" | "blind", unit: number, what: string]
-  | ["fixtures", unit: number, names: string[]]
+  | ["fixtures" | "names", unit: number, names: string[]]
   | ["uses", unit: number, fixture: number]
   | ["collects", unit: number]
   | ["starts", unit: number, pid: number, command: string[], folder: string]

@@ -139,15 +139,14 @@ function markUnloadedModule(flow: Flow, { path, kind }: Change, cause: Cause): v
     [...world.map.sources.keys(), ...world.map.suiteFiles].some(
       (other) => folder === "." || other.startsWith(`${folder}/`),
     );
-  if (
-    /(^|\/)(conftest|__init__)\.py$/.test(path) &&
-    (holdsLoadedCode() || path.startsWith("../"))
-  ) {
-    flow.reachAll(because(cause, "it changes how pytest loads the files around it"));
-  } else if (/(^|\/)conftest\.py$/.test(path)) {
-    if (/pytest_|collect_ignore/.test(world.after.tree.read(path)?.text ?? "pytest_"))
+  if (posix.basename(path) === "conftest.py") {
+    const text = world.after.tree.read(path)?.text ?? "pytest_";
+    if (/\b(pytest_(?!asyncio)|collect_ignore|hookimpl)/.test(text))
       flow.reachAll(because(cause, "it may steer pytest"));
+    keepFirst(flow.whole, folder, cause);
     markFirstLoad(flow, path, cause);
+  } else if (posix.basename(path) === "__init__.py" && holdsLoadedCode()) {
+    flow.reachAll(because(cause, "it changes how the files around it are imported"));
   }
   for (const name of names) {
     const prefixes = name.split(".").map((_, depth, all) => all.slice(0, depth + 1).join("."));

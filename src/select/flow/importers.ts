@@ -102,6 +102,11 @@ export function markImporters(flow: Flow, path: ProjectPath, cause: Cause): void
       keepFirst(flow.whole, path.replace(/\/?(?<![^/])conftest\.py$/, "") || ".", cause);
     }
     markUnits(flow, world.unitsOn(path), because(cause, `code in ${path} is run`));
+    markUnits(
+      flow,
+      world.unitsBy("names", stemOf(path)),
+      because(cause, "code made of text may import it"),
+    );
     const loaded = because(cause, `${path} is loaded`);
     for (const index of (["loads", "holds", "runs"] as const).flatMap((kind) =>
       world.unitsBy(kind, path),

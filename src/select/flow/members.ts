@@ -26,7 +26,7 @@ import {
 } from "./marks.ts";
 import { callTaking, expressionAt, fragmentsOf, type Mention, mentionsOf } from "./mentions.ts";
 import { markName } from "./names.ts";
-import { doctestsOf, doctestsUsing } from "./pytest-names.ts";
+import { doctestsOf } from "./pytest-names.ts";
 import { settle } from "./settle.ts";
 import { FEW_TESTS, type Site, testsUnder, type World } from "./world.ts";
 
@@ -79,7 +79,7 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
     // Without its implementation of an abstract method, a class can no longer be made.
     if (mentions.some(isAbstract)) markTopLevel(flow, owner, cause);
     const lookups = [...mentions.filter(mayLookUpMember), ...listersOf(world)];
-    const others = [...world.unitsBy("testNamed", name), ...doctestsUsing(world, name)];
+    const others = [...world.unitsBy("testNamed", name), ...world.unitsBy("names", name)];
     markUsersAmong(flow, owner, lookups, others, cause);
     const heirs = isTest ? usersOf(flow, owner) : undefined;
     if (heirs?.everything) flow.reachAll(because(cause, "any test class may inherit it"));

@@ -17,9 +17,9 @@ import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statemen
 import { readsAnnotations } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsOfModule, markImporters, stemOf } from "./importers.ts";
-import { guardOf, markModule, markSite, where } from "./marks.ts";
+import { guardOf, markModule, markSite, markUnits, where } from "./marks.ts";
 import { type Mention, mentionsOf, type Sieve } from "./mentions.ts";
-import { markDoctests, markPytestName } from "./pytest-names.ts";
+import { markPytestName } from "./pytest-names.ts";
 import { isModule, wholesaleUsesOf } from "./wholesale.ts";
 import type { Site, World } from "./world.ts";
 
@@ -83,7 +83,11 @@ function markUnreadable(flow: Flow, cause: Cause): void {
 
 /** The uses of a global. Imports of it at a top level are followed on the way. */
 export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: Cause): Mention[] {
-  markDoctests(flow, name, cause);
+  markUnits(
+    flow,
+    flow.world.unitsBy("names", name),
+    because(cause, `code made of text uses ${name}`),
+  );
   const importers = importsOfModule(flow.world, path);
   for (const { site, names } of importers) {
     if (names[0]?.name === "*" && name !== "__all__") markName(flow, site.module.path, name, cause);

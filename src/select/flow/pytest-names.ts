@@ -4,11 +4,10 @@ import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
 import { keywordArgument, type Syntax } from "../../languages/python/codebase/syntax.ts";
-import { definitionsAround, isDefinition, nameOf, partsOf } from "../compare/statements.ts";
+import { isDefinition, nameOf, partsOf } from "../compare/statements.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
-import { markImporters } from "./importers.ts";
+import { markImporters, stemOf } from "./importers.ts";
 import { markUnits } from "./marks.ts";
-import { mentionsOf } from "./mentions.ts";
 import type { Site, World } from "./world.ts";
 
 const HOOK = /^(pytest_|collect_ignore)/;
@@ -79,47 +78,12 @@ function headerTextOf({ module, node }: Site): string {
 
 const suiteOf = memoizeWeakly(({ map }: World) => new Set(map.suiteFiles));
 
-/** Items that are no Python function, such as doctests, by file. Their code is not recorded. */
-const examplesOf = memoizeWeakly(({ map }: World) => {
-  const examples = new Map<ProjectPath, number[]>();
-  for (const [index, { kind, name }] of map.units.entries()) {
-    const path = kind === "test" ? pathOf(name) : undefined;
-    if (path === undefined) continue;
-    const item = name.slice(path.length + 2);
-    const isExample =
-      !path.endsWith(".py") ||
-      /^[\w.]+\.\w+$/.test(item) ||
-      path.endsWith(`${item}.py`) ||
-      path.endsWith(`${item}/__init__.py`);
-    if (isExample) examples.set(path, [...(examples.get(path) ?? []), index]);
-  }
-  return examples;
-});
-
-/** The doctests that may use a name. */
-export function doctestsUsing(world: World, name: string): number[] {
-  const examples = examplesOf(world);
-  if (examples.size === 0) return [];
-  const inText = [...examples].flatMap(([path, units]) => (path.endsWith(".py") ? [] : units));
-  const docstrings = mentionsOf(world, name, (path) => examples.has(path)).filter(
-    ({ node }) => node.type === "string_content" && node.text.includes(">>>"),
-  );
-  return [
-    ...inText,
-    ...docstrings.flatMap(({ module, node }) =>
-      doctestsOf(world, module.path, definitionsAround(node)[0]),
-    ),
-  ];
-}
-
-export function markDoctests(flow: Flow, name: string, cause: Cause): void {
-  markUnits(flow, doctestsUsing(flow.world, name), because(cause, `a doctest may use ${name}`));
-}
-
 /** The doctests in the docstring of a definition; without one, all of the file's. */
 export function doctestsOf(world: World, path: ProjectPath, definition?: Syntax): number[] {
-  const all = examplesOf(world).get(path) ?? [];
-  return definition
-    ? all.filter((index) => world.map.units[index]?.name.endsWith(`.${nameOf(definition)}`))
-    : all;
+  // pytest names a doctest after what it documents, such as `shop.cart.total`.
+  return world.unitsBy("testsIn", path).filter((index) => {
+    const item = world.map.units[index]?.name.slice(path.length + 2) ?? "";
+    if (definition) return item.endsWith(`.${nameOf(definition)}`);
+    return /^[\w.]+\.\w+$/.test(item) || item === stemOf(path);
+  });
 }

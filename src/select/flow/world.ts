@@ -38,6 +38,7 @@ const INDEXES = {
   runs: (unit) => unit.runs,
   lists: (unit) => unit.lists,
   probes: (unit) => unit.probes,
+  names: (unit) => unit.names,
   misses: (unit) => unit.misses,
   reads: (unit) => unit.reads?.map(({ path }) => path),
   fixture: (unit) => unit.fixtures,

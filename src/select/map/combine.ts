@@ -18,6 +18,7 @@ export type Combined = {
 
 const LISTS = [
   "fixtures",
+  "names",
   "uses",
   "loads",
   "holds",

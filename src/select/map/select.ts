@@ -77,7 +77,7 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
   const finish = (): Reach => {
     settle(flow);
     if (!flow.everything) addWitnesses(flow, edited, exists);
-    return reachOf(flow, exists);
+    return reachOf(flow, input.snapshot, exists);
   };
   const reach = finish();
   const expected = [...flow.loads.keys()].filter((path) => map.sources.has(path) && exists(path));
@@ -92,7 +92,7 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
   };
 }
 
-function reachOf(flow: Flow, exists: (path: ProjectPath) => boolean): Reach {
+function reachOf(flow: Flow, snapshot: Snapshot, exists: (path: ProjectPath) => boolean): Reach {
   if (flow.everything)
     return {
       everything: stepsOf(flow.everything),
@@ -106,7 +106,7 @@ function reachOf(flow: Flow, exists: (path: ProjectPath) => boolean): Reach {
   for (const [folder, cause] of flow.whole) {
     if (known.has(folder)) continue;
     const inside = suiteFiles.filter((path) => isUnder(folder, path));
-    if (inside.length > 0) whole.delete(folder);
+    if (!snapshot.hashes.has(folder)) whole.delete(folder);
     for (const path of inside) keepFirst(whole, path, cause);
   }
   const told = <Key>(causes: Iterable<[Key, Cause]>) =>

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .children import Children
 
 _IMPORT_SYSTEM = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "zipimport")
+_GENERATE_METHODS = frozenset(("dataclasses", "collections"))
 _PROBING = [(os, "stat"), (os, "lstat"), (os, "access")]
 if sys.platform == "win32":
     _PROBING += [(os.path, name) for name in ("exists", "lexists", "isfile", "isdir")]
@@ -80,6 +81,13 @@ class Accesses:
         monitored = sys.version_info >= (3, 12) and code.co_filename.endswith(".py")
         if path and not monitored and not self._journal.knows(path):
             self._journal.note("runs", path)
+        if code.co_filename.endswith(".py") or code.co_filename.startswith("<frozen"):
+            return
+        # Code that is made of text, as a doctest is, shows in no line which names it uses.
+        caller = self._places.caller(_getframe(1))
+        is_wanted = caller.frame or self._journal.current.kind in ("test", "fixture")
+        if is_wanted and _GENERATE_METHODS.isdisjoint(caller.via):
+            self._journal.note("names", tuple(_names_in(code)))
 
     def _on_unpickle(self, module: str, _name: str) -> None:
         filename = filename_of(sys.modules.get(module))
@@ -137,6 +145,14 @@ class Accesses:
             co_filename=import_by_name.__code__.co_filename
         )
         bootstrap._gcd_import = noting_import
+
+
+def _names_in(code: Any) -> set[str]:
+    names = {part for name in code.co_names for part in name.split(".")}
+    for constant in code.co_consts:
+        if type(constant) is type(code):
+            names |= _names_in(constant)
+    return names
 
 
 class _Probing:

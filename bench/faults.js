@@ -36,6 +36,9 @@ function selection(...flags) {
   return JSON.parse(stdout);
 }
 
+/** A row whose id holds the time of day has another name in each run, so it goes by its function's. */
+const stable = (id) => (baseline.ran.has(id) ? id : id.replace(/\[.*/s, ""));
+
 function judge() {
   const full = space.pytest(["--tb=no"], Math.ceil(baseline.seconds * 4 + 10) * 1000);
   if (full.status === null) return undefined;
@@ -57,10 +60,11 @@ function judge() {
   if (mapped.kind !== "all" && (broken.length > 0 || isStopped)) {
     const run = space.cli("test");
     copyFileSync(savedMap, map);
+    const reported = new Set([...run.failed].map(stable));
     misses =
       run.status === 0
         ? [...broken, "the check is green"]
-        : broken.filter((id) => !run.failed.has(id));
+        : broken.filter((id) => !reported.has(stable(id)));
   }
   const selected =
     mapped.kind === "all"

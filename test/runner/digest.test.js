@@ -108,6 +108,24 @@ test.for([
   expect(renderTestText(report).length).toBeLessThan(2000);
 });
 
+test("the last of many failures has its message and its own frames, as the first has", async (t) => {
+  const repo = createRepo(t, {
+    "test_a.py":
+      'import pytest\n@pytest.mark.parametrize("n", range(30))\ndef test(n):\n    assert n < 0\n',
+  });
+
+  const { failure } = JSON.parse((await repo.cli("test", "--all", "--json")).stdout).run.results.at(
+    -1,
+  );
+
+  expect(failure).toMatchObject({
+    message: "assert 29 < 0",
+    location: { path: "test_a.py", line: 4 },
+  });
+  expect(failure.trace).toContain("assert n < 0");
+  expect(failure.trace).not.toContain("pluggy");
+});
+
 test("a test's text stays text, in a terminal and in Markdown", () => {
   const message = "Error: \u001b[2J\n```\n<img src=x> @someone";
   const report = reportOf([{ id: "test_a.py::test_a[`\n# title]", message, line: 1 }]);

@@ -1,6 +1,7 @@
 """What a failure says and where it happened."""
 
 import linecache
+import re
 import traceback
 from typing import Any
 
@@ -10,11 +11,13 @@ from .ids import is_foreign, project_path
 
 MESSAGE_CHARACTERS = 2000
 TRACE_CHARACTERS = 4000
+# Python's own format, unlike pytest's, starts with the frames of the machinery.
+OWN_FRAME = re.compile(r'  File ".*[/\\](_pytest|pluggy|tests_diet_\w+)[/\\].*\n(    .*\n)*')
 PHASES = ("collect", "setup", "call", "teardown")
 
 
 def describe_report(report: pytest.TestReport | pytest.CollectReport) -> dict[str, Any]:
-    text = report.longreprtext
+    text = OWN_FRAME.sub("", report.longreprtext)
     crash = getattr(report.longrepr, "reprcrash", None)
     marked = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked) or text

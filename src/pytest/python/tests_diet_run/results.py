@@ -17,6 +17,8 @@ from .ids import item_id, project_path
 
 # Past this many, failures lose their traces, which keeps the results small.
 DETAILED_FAILURES = 1000
+# pytest parses a file for each frame that it shows. Past this many failures, Python's format will do.
+STYLED_FAILURES = 20
 
 
 @dataclass
@@ -107,6 +109,8 @@ class Results:
         if attempt.failure:
             attempt.failure["location"] = attempt.location or self.definition_of(item)
             self.failures += 1
+            if self.failures == STYLED_FAILURES and item.config.option.tbstyle == "short":
+                item.config.option.tbstyle = "native"
             if self.failures > DETAILED_FAILURES:
                 attempt.failure["trace"] = ""
         self.write(

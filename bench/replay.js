@@ -1,5 +1,8 @@
 // Replays a repository's history, tests-diet beside its peers and a full run.
 // node bench/replay.js REPOSITORY --python PATH [--commits 30] [--tools testmon,impacted,tach]
+// pytest-impacted also needs --package FOLDER, the package under test.
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { mean, median, openWorkspace } from "./selection/workspace.js";
 
@@ -57,10 +60,13 @@ const history = space.git(
 const commits = history.split("\n").reverse();
 let current = space.git("rev-parse", `${commits[0]}^`);
 checkOut(current);
-if (tools.includes("tach")) space.run("tach", ["init", "--force"]);
+const sources = existsSync(join(space.root, "src")) ? ["src", "."] : ["."];
+writeFileSync(join(space.root, "tach.toml"), `source_roots = ${JSON.stringify(sources)}\n`);
+appendFileSync(join(space.root, ".git/info/exclude"), "tach.toml\n.tach\n");
 let previous = fullRun();
 for (const name of learners) (TOOLS[name].record ?? TOOLS[name].run)();
 
+let breaking = 0;
 const rows = commits.map((commit) => {
   const parent = space.git("rev-parse", `${commit}^`);
   if (parent !== current) {
@@ -76,6 +82,7 @@ const rows = commits.map((commit) => {
   const broken = [...full.failed].filter((id) => !previous.failed.has(id));
   previous = full;
   const timeOf = (ids) => [...ids].reduce((sum, id) => sum + (full.ran.get(id)?.[1] ?? 0), 0);
+  breaking += Number(broken.length > 0);
   const row = { full: { share: 1, seconds: full.seconds, missed: 0 } };
   for (const name of tools) {
     const { ran, failed, seconds, status } = TOOLS[name].run("replay-base");
@@ -105,5 +112,7 @@ const summaryOf = (name) => {
     crashed: column("crashed").filter(Boolean).length,
   };
 };
-console.log(`${rows.length} commits, ${previous.ran.size} tests`);
+console.log(
+  `${rows.length} commits, of which ${breaking} break a test; ${previous.ran.size} tests`,
+);
 console.table(Object.fromEntries(["full", ...tools].map((name) => [name, summaryOf(name)])));

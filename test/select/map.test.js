@@ -193,6 +193,15 @@ describe.concurrent("the map", () => {
     expect((await outcomesOf(repo, "test")).failed).toEqual(["tests/test_run.py::test"]);
   });
 
+  test("reruns only the file that starts a program as it is imported", async (t) => {
+    const repo = await recorded(t, {
+      "tests/test_tool.py": 'import os\nos.system("exit")\ndef test(): pass\n',
+    });
+    repo.replace("calc.py", "a * b", "b * a");
+
+    expect(await selectedIn(repo)).toEqual([MUL, "tests/test_tool.py::test"]);
+  });
+
   test("is outdated by another interpreter", async (t) => {
     const repo = await recorded(t);
     useOtherRecorder(t, repo);

@@ -16,7 +16,7 @@ const SELF_CONTAINED =
 /** They also see the folder that they run in. */
 const LOCAL = /^(git|ls|grep|find)$/;
 /** Packages and plugins label themselves so at start-up, whatever the files hold. */
-const GIT_VERSION = /^(describe|rev-parse|rev-list|--version)$/;
+const GIT_VERSION = /\s(describe|rev-parse|rev-list|--version|show -s)(\s|$)/;
 const SHELL = /^(sh|bash|dash|zsh|cmd|powershell|pwsh)$/;
 const SHELL_SYNTAX = /[|&;<>()$`*?~\n=]/;
 
@@ -33,7 +33,7 @@ export function describeChild(command: readonly string[], folder: string, gitRoo
     const isPath = index > 0 || word !== basename(word);
     return word.includes(gitRoot) || (isPath && word !== "" && isInside(path) && existsSync(path));
   });
-  const asksForVersion = program === "git" && command.some((word) => GIT_VERSION.test(word));
+  const asksForVersion = program === "git" && GIT_VERSION.test(command.join(" "));
   if (asksForVersion) return { program, isOneProgram: true, mayReadRepository: false };
   const isConfined = SELF_CONTAINED.test(program) || (LOCAL.test(program) && !isInside(start));
   return {

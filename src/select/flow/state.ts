@@ -20,7 +20,10 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
   const { state } = write;
   const cause = because(from, `${where(write)} changes ${state.name}`);
   const counter = counterOf(write);
-  if (state.kind === "outside") {
+  if (state.kind === "outside" && /^(os\.system$|subprocess\.)/.test(state.name)) {
+    // A child process changes nothing in this one. What it prepares is for the module that starts it.
+    markImporters(flow, write.module.path, cause);
+  } else if (state.kind === "outside") {
     // A new entry in `sys.path` is for the module's own imports, which are checked anyway.
     const isNewEntry =
       /^sys\.path\b/.test(state.name) && write.module.codebase !== flow.world.before;

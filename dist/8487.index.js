@@ -1,0 +1,1 @@
+var n=Object.defineProperty;var o=(r,e)=>n(r,"name",{value:e,configurable:!0});const P=8487,m=[8487],u={8487:((r,e,_)=>{_.d(e,{EventStreamSerde:o(()=>t.M3,"EventStreamSerde"),eventStreamSerdeProvider:o(()=>t.JM,"eventStreamSerdeProvider")});var d=_(8995),t=_(3099),E=_(9698);const s=(0,d.createRequire)(import.meta.url);(0,t.Uw)()})};export{P as id,m as ids,u as modules};

@@ -1,0 +1,2 @@
+import { loadAction } from "./index.js";
+await (await loadAction()).main();

@@ -1,0 +1,2 @@
+import { loadExtension } from "./index.js";
+export default async (pi) => (await loadExtension()).main(pi);

@@ -121,18 +121,17 @@ test.for(
   expect(await categoriesOf(REAL + source)).toEqual({});
 });
 
-test("keeps the placeholder that alone makes pytest import a module", async () => {
-  const files = {
-    "report.py": "TITLE = 1\n",
-    "tests/test_real.py": IMPORTS + REAL,
-    "tests/test_report.py": `import report\n${it("pass")}`,
-  };
-
+test.for(
+  Object.entries({
+    "alone makes pytest import a module": {
+      "report.py": "TITLE = 1\n",
+      "tests/test_real.py": IMPORTS + REAL,
+      "tests/test_report.py": `import report\n${it("pass")}`,
+    },
+    "is the last test of a suite, without which pytest fails": { "test_it.py": it("pass") },
+  }),
+)("keeps a placeholder that %s", async ([, files]) => {
   expect(await categoriesOf(files)).toEqual({});
-});
-
-test("keeps the last test of a suite, without which pytest fails", async () => {
-  expect(await categoriesOf({ "test_it.py": it("pass") })).toEqual({});
 });
 
 test.for(

@@ -69,6 +69,7 @@ test("Latin-1 bytes and the file's mode stay", async (t) => {
 
   const patch = execFileSync(process.execPath, [join(DIST, "cli.js"), "delete", "--dry-run"], {
     cwd: repo.root,
+    env: repo.env,
     stdio: "pipe",
   });
   expect(patch.toString("latin1")).toContain(" # Größe");

@@ -66,10 +66,21 @@ describe("markers", () => {
     expect(shown.map(readMarker)).toEqual([undefined, undefined, undefined]);
   });
 
-  test("arbitrary content is refused without a throw", () => {
+  test("arbitrary content is refused, and a marker with any value in a field is valid or refused", () => {
     const content = fc.oneof(fc.json(), fc.uint8Array());
-    const property = fc.property(content, (data) => readMarker(encode(data)) === undefined);
-    fc.assert(property, SEEDED);
+    fc.assert(
+      fc.property(content, (data) => readMarker(encode(data)) === undefined),
+      SEEDED,
+    );
+    const field = fc.constantFrom(...Object.keys(marker));
+    const damaged = fc.property(field, fc.jsonValue({ maxDepth: 2 }), (key, value) => {
+      const { kind, to, kept } =
+        readMarker(encode(JSON.stringify({ ...marker, [key]: value }))) ?? marker;
+      return (
+        kind === "reply" && typeof to === "number" && kept.every((id) => typeof id === "string")
+      );
+    });
+    fc.assert(damaged, SEEDED);
   });
 
   test.for([

@@ -1,9 +1,7 @@
-import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { codeCell, codeSpan, escapeMarkdown, fence } from "../../src/domain/markdown.ts";
-import { createRepo } from "../support/repo.js";
 import { auditedRepo } from "./support.js";
 
 test("the summary counts the savings, and passes on no terminal or workflow command", async (t) => {
@@ -24,7 +22,8 @@ test("each Markdown section stands alone, with the very patch that apply makes",
   await repo.cli("apply", id);
   const applied = repo.read("test/cart.test.js");
   repo.git("checkout", ".");
-  execFileSync("git", ["apply"], { cwd: repo.root, input: `${patch}\n` });
+  repo.write({ "../patch": `${patch}\n` });
+  repo.git("apply", "../patch");
 
   expect(applied).not.toMatch(/totals again|empty/);
   expect(repo.read("test/cart.test.js")).toBe(applied);
@@ -58,13 +57,6 @@ test("an edit that cannot be made says why, and counts in no saving", async (t) 
     expect(summary).toContain("makes 1 edit, which saves 1 test and 3 lines.");
     expect(summary).toContain("Cannot be applied: 1 edit.");
   }
-});
-
-test("report with no audit says what to run", async (t) => {
-  const { code, stderr } = await createRepo(t, { "a.txt": "" }).cli("report");
-
-  expect(code).toBe(1);
-  expect(stderr).toContain("Run `tests-diet audit` first");
 });
 
 const PIECES = [

@@ -96,26 +96,31 @@ if (process.platform !== "win32") {
   });
 }
 
-test("a flood of output is never held in memory", async (t) => {
+test.for([
+  ["captured", []],
+  ["passed through", ["-s"]],
+])("a gigabyte of %s output is never held in memory", async ([, args], t) => {
   const repo = createRepo(t, {
     "test_a.py": `import tracemalloc
 def test_floods():
     tracemalloc.start()
     for _ in range(1000):
         print("x" * 1_000_000)
-    assert False
+    assert 1 == 2
 
 def test_memory():
     assert tracemalloc.get_traced_memory()[1] < 50_000_000
 `,
   });
+  const hook = "process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
+  repo.env.NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(hook)}`;
 
-  const { outcomes } = await testReport(repo, "--all");
+  const { stdout, stderr } = await repo.cli("test", "--all", "--", ...args);
 
-  expect(outcomes).toEqual({
-    "test_a.py::test_floods": "failed",
-    "test_a.py::test_memory": "passed",
-  });
+  expect(stdout).toMatch(/::test_floods\n +assert 1 == 2.*1 failed, 1 passed/s);
+  expect(Number(/^\d+$/m.exec(stderr)) / 1024, "peak MiB").toSatisfy(
+    (peak) => peak > 0 && peak < 400,
+  );
 });
 
 test("tests that change folder or mock the standard library do not disturb the results", async (t) => {

@@ -1,4 +1,5 @@
 import type { Settings } from "../config/schema.ts";
+import { sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import { isPriced } from "./cost.ts";
 import type { Job } from "./job.ts";
@@ -6,7 +7,7 @@ import { type ChatModel, nameOf } from "./models/choose-model.ts";
 
 /** What goes to whom, said before the first request. */
 export function announce({ groups }: Job, model: ChatModel, { maxCost }: Settings): string {
-  const tests = groups.reduce((sum, group) => sum + group.tests, 0);
+  const tests = sumOf(groups, (group) => group.tests);
   const paths = new Set(groups.flatMap(({ assignments }) => assignments.map((a) => a.file.path)));
   const address = URL.canParse(model.baseUrl) ? ` at ${new URL(model.baseUrl).origin}` : "";
   const cap = isPriced(model)

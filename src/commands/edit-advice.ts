@@ -1,3 +1,4 @@
+import { editUnits } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import type { SourceText, SourceTree } from "../domain/source.ts";
@@ -26,9 +27,9 @@ export async function adviseOnEdit(
   const found = await wasteWith(edit.after);
   if (found.length === 0) return undefined;
   const known = new Set((await wasteWith(edit.before)).map(({ test }) => test));
-  const groupOf = ({ mergeGroup, id }: Finding) => mergeGroup ?? id;
-  const fresh = new Set(found.filter(({ test }) => !known.has(test)).map(groupOf));
-  const caused = found.filter((finding) => fresh.has(groupOf(finding)));
+  const caused = editUnits(found)
+    .filter((unit) => unit.some(({ test }) => !known.has(test)))
+    .flat();
   return caused.length > 0 ? renderEditAdvice(caused) : undefined;
 }
 

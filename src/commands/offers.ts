@@ -1,11 +1,13 @@
 import type { Project } from "../config/project.ts";
+import { sumOf } from "../domain/collections.ts";
 import type { EditPlanner } from "../domain/edit-plan.ts";
+import { carriesEdit, editUnits } from "../domain/edit-units.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import { type Finding, gradeSchema } from "../domain/finding.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import { applyEdit } from "../edit/apply-edit.ts";
-import { carriesEdit, editUnits, takenByPlainApply } from "../edit/choose.ts";
+import { takenByPlainApply } from "../edit/choose.ts";
 import { unifiedDiff } from "../edit/diff.ts";
 import type { FileChange } from "../github/commits.ts";
 import type { Proposal } from "../github/markers.ts";
@@ -152,5 +154,5 @@ function rankOf({ findings, plain }: Proposal): number {
 }
 
 function linesOf({ findings }: Proposal): number {
-  return findings.reduce((sum, { startLine, endLine }) => sum + endLine - startLine + 1, 0);
+  return sumOf(findings, ({ startLine, endLine }) => endLine - startLine + 1);
 }

@@ -4,6 +4,7 @@ import { type JobRequest, prepareJob } from "../agents/job.ts";
 import { nameOf } from "../agents/models/choose-model.ts";
 import type { Project } from "../config/project.ts";
 import type { AuditPlan } from "../domain/audit-plan.ts";
+import { sumOf } from "../domain/collections.ts";
 import { auditScope, type ScopeOptions } from "./audit-scope.ts";
 
 export type PlanOptions = ScopeOptions & Pick<JobRequest, "limit" | "fresh" | "replan">;
@@ -17,7 +18,7 @@ export async function planAudit(project: Project, options: PlanOptions): Promise
   const job = prepareJob(project, request, model);
   const groups = estimateGroups(job, model);
   const total = (field: "inputTokens" | "outputTokens" | "cost"): number =>
-    groups.reduce((sum, group) => sum + (group[field] ?? 0), 0);
+    sumOf(groups, (group) => group[field] ?? 0);
   const targeted = new Set(targets);
 
   return {

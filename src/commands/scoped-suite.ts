@@ -1,9 +1,9 @@
-import { relative, resolve, sep } from "node:path";
 import { fnmatch } from "../config/fnmatch.ts";
 import type { Project } from "../config/project.ts";
 import { isSearched, isSuiteFile, readPytestConfig } from "../config/pytest-config.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { git, records } from "../system/git.ts";
+import { pathFrom } from "../system/paths.ts";
 
 /** The suite as the pi extension sees it: what pytest collects in the test folders. */
 export type ScopedSuite = {
@@ -26,7 +26,7 @@ const IN_A_USUAL_FOLDER = /(?:^|\/)(?:tests?|testing)\//;
 
 export function scopeSuite(project: Project): ScopedSuite {
   const { root, prefix, settings } = project;
-  const tidy = (folder: string) => toProjectPath(root, folder.replaceAll("\\", "/")) || ".";
+  const tidy = (folder: string) => pathFrom(root, folder.replaceAll("\\", "/")) || ".";
   const testDirs = (settings.testDirs ?? []).map(tidy);
   const own = readPytestConfig(project.readTrusted, prefix);
   const config = testDirs.length > 0 ? { ...own, testpaths: testDirs } : own;
@@ -60,8 +60,4 @@ export function scopeSuite(project: Project): ScopedSuite {
 export function filesUnder(folder: ProjectPath, files: readonly ProjectPath[]): ProjectPath[] {
   const isRoot = folder === "" || folder === ".";
   return files.filter((path) => isRoot || `${path}/`.startsWith(`${folder}/`));
-}
-
-export function toProjectPath(root: string, path: string): ProjectPath {
-  return relative(root, resolve(root, path)).replaceAll(sep, "/");
 }

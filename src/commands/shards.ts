@@ -1,4 +1,5 @@
 import type { Project } from "../config/project.ts";
+import { sumOf } from "../domain/collections.ts";
 import type { Decision, SelectedFile } from "../domain/selection.ts";
 import type { SelectionSummary } from "../domain/test-run.ts";
 import { planShards, type ShardPlan } from "../select/shards.ts";
@@ -32,7 +33,7 @@ export async function planMatrix(project: Project, options: MatrixOptions): Prom
 
   const files = filesToDivide(project, decision, options.args);
   const tests = files.flatMap((file) => file.tests);
-  const seconds = tests.reduce((sum, test) => sum + test.seconds, 0);
+  const seconds = sumOf(tests, (test) => test.seconds);
   // With no durations to go by, the suite is taken to need the width that its owner allowed.
   const worth =
     tests.length > 0

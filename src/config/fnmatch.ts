@@ -1,10 +1,10 @@
-const compiled = new Map<string, RegExp>();
+import { memoize } from "../domain/memo.ts";
+
+const compiled = memoize(compile);
 
 /** Python's `fnmatch`, which pytest's settings use. Unlike in a glob, `*` also matches `/`. */
 export function fnmatch(text: string, pattern: string): boolean {
-  const regex = compiled.get(pattern) ?? compile(pattern);
-  compiled.set(pattern, regex);
-  return regex.test(text);
+  return compiled(pattern).test(text);
 }
 
 function compile(pattern: string): RegExp {

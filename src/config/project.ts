@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../domain/errors.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { askGit, runGit } from "../system/git.ts";
+import { pathFrom } from "../system/paths.ts";
 import { DEFAULTS } from "./defaults.ts";
 import { PYTEST_CONFIG_FILES } from "./pytest-config.ts";
 import type { SettingOverrides, Settings } from "./schema.ts";
@@ -47,7 +48,7 @@ export async function openProject(options: ProjectOptions): Promise<Project> {
   const root = options.root === undefined ? nearestProject(start, gitRoot) : start;
   const readTrusted = options.readTrusted ?? ((path) => readIfPresent(resolve(root, path)));
   const settings = await loadSettings(readTrusted, options.overrides ?? {});
-  const prefix = root === gitRoot ? "" : `${relative(gitRoot, root).replaceAll(sep, "/")}/`;
+  const prefix = root === gitRoot ? "" : `${pathFrom(gitRoot, root)}/`;
   return {
     root,
     gitRoot,

@@ -1,3 +1,4 @@
+import type { EditUnit } from "./edit-units.ts";
 import type { FileEdit } from "./file-edit.ts";
 import type { Finding } from "./finding.ts";
 import type { TestId } from "./ids.ts";
@@ -8,7 +9,7 @@ export type Refusal = { finding: Finding; reason: string };
 
 /** One finding, or one merge, and what it should do to the tests that the runner collects. */
 export type EditStep = {
-  findings: readonly [Finding, ...Finding[]];
+  findings: EditUnit;
   originals: TestId[];
   replacements: TestId[];
   /** The tests that it relies on, each under all the ids that the runner gives it. */

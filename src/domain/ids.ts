@@ -27,3 +27,8 @@ export function withoutPath(id: TestId): string {
 export function siblingId(id: TestId, name: string): TestId {
   return `${id.slice(0, id.lastIndexOf("::"))}::${name}`;
 }
+
+/** The start of a project path as someone typed it, perhaps with `./` or backslashes. */
+export function pathPrefix(typed = ""): string {
+  return typed.replaceAll("\\", "/").replace(/^\.(\/|$)/, "");
+}

@@ -17,17 +17,12 @@ export function escapeMarkdown(text: string): string {
     .replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
 }
 
-/** Inline code, on one line. In a table, use `codeCell`. */
+/** Inline code, on one line. */
 export function codeSpan(text: string): string {
   const code = oneLine(text).replaceAll("<!--", `<${WORD_JOINER}!--`) || " ";
   const ticks = "`".repeat(longestTickRun(code) + 1);
   const padding = code.startsWith("`") || code.endsWith("`") ? " " : "";
   return `${ticks}${padding}${code}${padding}${ticks}`;
-}
-
-/** A table is split at `|` before its code spans are read. */
-export function codeCell(text: string): string {
-  return codeSpan(text).replaceAll("|", "\\|");
 }
 
 /**

@@ -1,12 +1,13 @@
 import type { Usage } from "./audit-report.ts";
+import { sumOf } from "./collections.ts";
 
 export function sumUsage(usages: readonly Usage[]): Usage {
-  return mapUsage((field) => usages.reduce((total, usage) => total + usage[field], 0));
+  return mapUsage((field) => sumOf(usages, (usage) => usage[field]));
 }
 
 /** Shares by weight that add up to `usage`. Counts stay whole numbers. */
 export function splitUsage(usage: Usage, weights: readonly number[]): Usage[] {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(weights, (weight) => weight);
   let before = 0;
   return weights.map((weight) => {
     const [from, to] = [before / total, (before + weight) / total];

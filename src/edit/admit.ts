@@ -1,9 +1,9 @@
 import type { AuditReport } from "../domain/audit-report.ts";
 import { groupBy } from "../domain/collections.ts";
+import { carriesEdit, type EditUnit, mergeGroupOf } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
-import { carriesEdit, type EditUnit, mergeGroupOf } from "./choose.ts";
 
 /** A finding is only ever matched against these, so its own path and lines lead nowhere. */
 export type Located = { file: TestFile; test: TestCase };

@@ -1,6 +1,7 @@
-import { groupBy } from "../domain/collections.ts";
+import { carriesEdit, editUnits, isUntried, mergeGroupOf } from "../domain/edit-units.ts";
 import { UserError } from "../domain/errors.ts";
 import type { Confidence, Finding } from "../domain/finding.ts";
+import { pathPrefix } from "../domain/ids.ts";
 
 export type Choice = {
   /** Finding ids, merge groups or test ids. They are taken whatever their grade. */
@@ -12,26 +13,10 @@ export type Choice = {
   only?: string;
 };
 
-/** Findings that are applied together or not at all: one, or the members of a merge. */
-export type EditUnit = readonly [Finding, ...Finding[]];
-
 const CONFIDENCE_RANK: Record<Confidence, number> = { low: 0, medium: 1, high: 2 };
-
-/** False for a verdict of keep, and for advice that comes with no code. */
-export function carriesEdit(finding: Finding): boolean {
-  return finding.action === "delete" || (finding.action !== "keep" && !!finding.newCode);
-}
 
 export function takenByPlainApply(finding: Finding): boolean {
   return isBacked(finding, "medium");
-}
-
-export function editUnits(findings: readonly Finding[]): EditUnit[] {
-  return [...groupBy(findings, (finding) => mergeGroupOf(finding) ?? finding).values()];
-}
-
-export function mergeGroupOf(finding: Finding): string | undefined {
-  return finding.action === "merge" ? (finding.mergeGroup ?? undefined) : undefined;
 }
 
 /** A merge is chosen whole or not at all. Throws if an id names no finding. */
@@ -45,7 +30,7 @@ export function chooseFindings(findings: readonly Finding[], choice: Choice = {}
     );
   }
 
-  const prefix = (choice.only ?? "").replaceAll("\\", "/").replace(/^\.(\/|$)/, "");
+  const prefix = pathPrefix(choice.only);
   const passesFilters = (finding: Finding) =>
     finding.path.startsWith(prefix) &&
     isAtLeast(finding, choice.minConfidence ?? "low") &&
@@ -62,8 +47,7 @@ export function chooseFindings(findings: readonly Finding[], choice: Choice = {}
 
 function isBacked(finding: Finding, judgedFrom: Confidence): boolean {
   if (!carriesEdit(finding) || finding.grade === "lossy") return false;
-  const isUntried = finding.newCode?.author === "model" && !finding.newCode.hasRun;
-  const grade = isUntried ? "judged" : finding.grade;
+  const grade = isUntried(finding) ? "judged" : finding.grade;
   if (finding.protection !== undefined) return finding.action === "merge" && grade === "proven";
   return grade !== "judged" || (finding.language !== "python" && isAtLeast(finding, judgedFrom));
 }

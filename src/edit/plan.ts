@@ -1,5 +1,6 @@
-import { groupBy } from "../domain/collections.ts";
+import { groupBy, sumOf } from "../domain/collections.ts";
 import type { EditPlan, EditPlanner, EditStep } from "../domain/edit-plan.ts";
+import { type EditUnit, editUnits } from "../domain/edit-units.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import { type Finding, gradeSchema } from "../domain/finding.ts";
 import { siblingId, type TestId } from "../domain/ids.ts";
@@ -8,7 +9,6 @@ import type { TestCase, TestFile } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
 import { createGate, type Gate, type Located, type SuiteFacts } from "./admit.ts";
 import { applyEdit } from "./apply-edit.ts";
-import { type EditUnit, editUnits } from "./choose.ts";
 import { type Claims, createClaims } from "./claims.ts";
 import type { FileEditor, TestChange } from "./file-editor.ts";
 import { type Objection, refusalsFor } from "./refusals.ts";
@@ -21,9 +21,10 @@ const hashOf = memoizeWeakly((file: TestFile) => contentHash(file.text));
 
 export function createPlanner(suite: SuiteFacts, editorOf: EditorOf): EditPlanner {
   const gate = createGate(suite);
-  const pytestCount = suite.files
-    .filter(({ language }) => language === "python")
-    .reduce((sum, { cases }) => sum + cases.flatMap(collectedIds).length, 0);
+  const pytestCount = sumOf(
+    suite.files.filter(({ language }) => language === "python"),
+    ({ cases }) => cases.flatMap(collectedIds).length,
+  );
 
   const plan = async (units: readonly EditUnit[], preview: boolean): Promise<EditPlan> => {
     const claims = createClaims();

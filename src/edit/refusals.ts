@@ -1,7 +1,7 @@
 import type { Refusal } from "../domain/edit-plan.ts";
+import type { EditUnit } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import { withoutPath } from "../domain/ids.ts";
-import type { EditUnit } from "./choose.ts";
 
 /** `reason` completes a sentence that starts with the name of the finding's test. */
 export type Objection = { finding: Finding; unit: EditUnit; reason: string };

@@ -1,9 +1,9 @@
 import type { EditPlanner } from "../domain/edit-plan.ts";
+import type { EditUnit } from "../domain/edit-units.ts";
 import type { FileEdit } from "../domain/file-edit.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import { applyEdit } from "./apply-edit.ts";
-import type { EditUnit } from "./choose.ts";
 import { lineChanges } from "./diff.ts";
 
 /** `lines`, which have no line ends, take the place of `startLine` to `endLine`. */

@@ -6,14 +6,13 @@ import type { TestFile } from "../domain/suite.ts";
 import { findByPattern } from "./by-pattern.ts";
 import { casesOf } from "./cases.ts";
 import type { Language, Matcher, Source } from "./definition.ts";
-import { LANGUAGES } from "./definitions/index.ts";
 import { globMatcher } from "./globs.ts";
 import { firstOffset } from "./lines.ts";
 import { outlineOf } from "./outline.ts";
 import { isForeign, isGenerated, isSample, looksLikeTests } from "./own-files.ts";
 import { pytestConfigOf } from "./python/codebase/codebase.ts";
 import { discoverPytest } from "./python/discover.ts";
-import { languageOf, syntaxProblem, withSyntax } from "./read.ts";
+import { LANGUAGES, languageOf, syntaxProblem, withSyntax } from "./read.ts";
 
 const BUILT_IN = ["python", ...LANGUAGES.map(({ name }) => name)];
 

@@ -2,8 +2,10 @@ import { extname } from "node:path";
 import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
 import type { Language, Source } from "./definition.ts";
-import { LANGUAGES } from "./definitions/index.ts";
+import * as definitions from "./definitions/index.ts";
 import { loadParser, type Node } from "./parser.ts";
+
+export const LANGUAGES: readonly Language[] = Object.values(definitions);
 
 export function languageOf(path: ProjectPath): Language | undefined {
   const extension = extname(path).slice(1);

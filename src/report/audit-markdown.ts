@@ -1,9 +1,11 @@
 import type { AuditedFile, AuditReport, Notice } from "../domain/audit-report.ts";
 import { groupBy } from "../domain/collections.ts";
+import { isUntried } from "../domain/edit-units.ts";
 import type { Evidence, Fault } from "../domain/finding.ts";
 import { GRADE_MEANINGS } from "../domain/grades.ts";
+import { withoutPath } from "../domain/ids.ts";
 import { codeSpan, escapeMarkdown, fence } from "../domain/markdown.ts";
-import { type PreviewedProposal, proposesChange, testName, totalsOf } from "./audit-proposals.ts";
+import { type PreviewedProposal, proposesChange, totalsOf } from "./audit-proposals.ts";
 import { summaryLines } from "./audit-text.ts";
 
 const HOW_TO_READ =
@@ -56,9 +58,8 @@ function fileSection(
 
 function proposalSection(proposal: PreviewedProposal): string[] {
   const { findings, diffs } = proposal;
-  const [
-    { action, category, confidence, grade, reason, coveredBy, protection, newCode, evidence },
-  ] = findings;
+  const [{ action, category, confidence, grade, reason, coveredBy, protection, evidence }] =
+    findings;
   const facts = [
     ...findings.map(
       ({ id, test, startLine, endLine }) =>
@@ -68,12 +69,12 @@ function proposalSection(proposal: PreviewedProposal): string[] {
     `Grade: ${grade} (${GRADE_MEANINGS[grade]})`,
     coveredBy && `Covered by: ${codeSpan(coveredBy)}, which must stay`,
     protection && `Protected: ${escapeMarkdown(protection)}`,
-    newCode?.author === "model" && !newCode.hasRun && "The new code is a model's, and has not run",
+    isUntried(findings[0]) && "The new code is a model's, and has not run",
     ...(evidence ? evidenceFacts(evidence) : []),
     nextStep(proposal),
   ];
   return [
-    `### ${action} ${findings.map((finding) => codeSpan(testName(finding))).join(", ")}`,
+    `### ${action} ${findings.map(({ test }) => codeSpan(withoutPath(test))).join(", ")}`,
     escapeMarkdown(reason),
     facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join("\n"),
     ...diffs.map(({ patch }) => fence(patch, "diff")),

@@ -1,11 +1,12 @@
 import type { AuditReport } from "../domain/audit-report.ts";
+import { sumOf } from "../domain/collections.ts";
+import type { EditUnit } from "../domain/edit-units.ts";
 import { counted } from "../domain/figures.ts";
-import type { Finding } from "../domain/finding.ts";
-import { type ProjectPath, withoutPath } from "../domain/ids.ts";
+import type { ProjectPath } from "../domain/ids.ts";
 
 /** One verdict as a person acts on it: a finding, or all the members of a merge. */
 export type Proposal = {
-  findings: readonly [Finding, ...Finding[]];
+  findings: EditUnit;
   /** Which `apply` makes its edit. With `never` it has none: it is advice, or says to keep. */
   applied: "plainly" | "on request" | "never";
   /** Why its edit cannot be made now. */
@@ -40,7 +41,7 @@ export function totalsOf(report: AuditReport, proposals: readonly Proposal[]): T
   const edits = proposed.filter(({ refusal }) => !refusal);
   return {
     files: report.files.length,
-    tests: sum(report.files, (file) => file.tests),
+    tests: sumOf(report.files, (file) => file.tests),
     unauditedFiles: report.files.filter((file) => file.unaudited !== undefined).length,
     advice: proposals.filter(proposesChange).length - proposed.length,
     refused: proposed.length - edits.length,
@@ -53,11 +54,6 @@ export function proposesChange({ findings }: Proposal): boolean {
   return findings[0].action !== "keep";
 }
 
-/** The name of a finding's test, without its path. */
-export function testName({ test }: Pick<Finding, "test">): string {
-  return withoutPath(test);
-}
-
 /** "3 tests, 41 lines and 1.2 s". Time is left out when none was recorded. */
 export function describeSavings({ tests, lines, seconds }: Savings): string {
   const parts = [counted(tests, "test"), counted(lines, "line")];
@@ -66,20 +62,16 @@ export function describeSavings({ tests, lines, seconds }: Savings): string {
 
 function savingsOf(edits: readonly Proposal[]): Savings {
   const deletions = edits.filter(({ findings }) => findings[0].action === "delete");
-  const lines = sum(edits, ({ findings }) => {
+  const lines = sumOf(edits, ({ findings }) => {
     const [{ action, newCode }] = findings;
     const added = action === "delete" ? 0 : (newCode?.code.trimEnd().split("\n").length ?? 0);
-    return sum(findings, ({ startLine, endLine }) => endLine - startLine + 1) - added;
+    return sumOf(findings, ({ startLine, endLine }) => endLine - startLine + 1) - added;
   });
   return {
     edits: edits.length,
-    tests: deletions.length + sum(edits, ({ findings }) => findings.length - 1),
+    tests: deletions.length + sumOf(edits, ({ findings }) => findings.length - 1),
     lines: Math.max(0, lines),
     // A merged test still runs every row, so only deletions save time.
-    seconds: sum(deletions, ({ findings }) => findings[0].seconds ?? 0),
+    seconds: sumOf(deletions, ({ findings }) => findings[0].seconds ?? 0),
   };
-}
-
-function sum<T>(items: readonly T[], figureOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + figureOf(item), 0);
 }

@@ -1,5 +1,5 @@
 import type { AuditPlan, Estimate } from "../domain/audit-plan.ts";
-import { groupBy } from "../domain/collections.ts";
+import { groupBy, sumOf } from "../domain/collections.ts";
 import { counted, dollars } from "../domain/figures.ts";
 import { printable } from "./progress-text.ts";
 
@@ -8,7 +8,7 @@ const NO_TESTS =
 
 export function planText(plan: AuditPlan): string {
   const { files, groups, stored, groupsBeyondLimit, model } = plan;
-  const testsIn = (some: typeof files): number => some.reduce((sum, f) => sum + f.cases.length, 0);
+  const testsIn = (some: typeof files): number => sumOf(some, ({ cases }) => cases.length);
   if (testsIn(files) === 0) return NO_TESTS;
 
   const languages = [...groupBy(files, ({ language }) => language)].map(

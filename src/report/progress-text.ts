@@ -1,5 +1,6 @@
 import type { AuditProgress, GroupProgress } from "../domain/audit-progress.ts";
 import type { Usage } from "../domain/audit-report.ts";
+import { sumOf } from "../domain/collections.ts";
 import { counted, dollars } from "../domain/figures.ts";
 import { sumUsage } from "../domain/usage.ts";
 
@@ -13,7 +14,7 @@ const ROOM_FOR_ACTIVITY = 14;
 
 export function progressHeadline({ state, model, reused, groups }: AuditProgress): string {
   const total = (field: "tests" | "testsJudged"): number =>
-    groups.reduce((sum, group) => sum + group[field], reused);
+    reused + sumOf(groups, (group) => group[field]);
   const stored = reused > 0 ? ` (${reused} from earlier runs)` : "";
   const spent = spending(sumUsage(groups.map(({ usage }) => usage)));
   return `${STATE_WORDS[state]}: ${total("testsJudged")} of ${counted(total("tests"), "test")}${stored}, ${spent}, ${model}`;

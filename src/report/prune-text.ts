@@ -1,9 +1,10 @@
 import type { AuditReport } from "../domain/audit-report.ts";
-import { groupBy } from "../domain/collections.ts";
+import { groupBy, sumOf } from "../domain/collections.ts";
+import { editUnits } from "../domain/edit-units.ts";
 import { counted } from "../domain/figures.ts";
 import type { Finding } from "../domain/finding.ts";
+import { withoutPath } from "../domain/ids.ts";
 import { oneLine } from "../domain/one-line.ts";
-import { testName } from "./audit-proposals.ts";
 
 const MOST_IN_A_SECTION = 20;
 const MOST_IN_ADVICE = 5;
@@ -30,7 +31,7 @@ export function renderPruneReport({ files, findings, notices }: AuditReport): st
       notices.map(({ path, reason }) => `${path}: ${reason}`),
     ),
   ].flat();
-  const tests = files.reduce((sum, file) => sum + file.tests, 0);
+  const tests = sumOf(files, (file) => file.tests);
   const scope = `${counted(tests, "test")} in ${counted(files.length, "file")}`;
   if (sections.length === 0) return `Nothing to prune among ${scope}.`;
   const next = "`tests-diet audit --no-model` and then `tests-diet apply` make the safe edits.";
@@ -45,14 +46,15 @@ export function renderEditAdvice(findings: readonly Finding[]): string {
 
 /** A merge is one item. */
 function itemsOf(findings: readonly Finding[]): string[] {
-  return [...groupBy(findings, ({ mergeGroup, id }) => mergeGroup ?? id).values()].map(
-    (members) => {
-      const [{ action, path, startLine, reason }] = members;
-      const names = members.slice(0, MOST_NAMED_MEMBERS).map(testName).join(", ");
-      const rest = members.length > MOST_NAMED_MEMBERS ? ", ..." : "";
-      return `${path}:${startLine} ${action} ${names}${rest}: ${reason}`;
-    },
-  );
+  return editUnits(findings).map((members) => {
+    const [{ action, path, startLine, reason }] = members;
+    const names = members
+      .slice(0, MOST_NAMED_MEMBERS)
+      .map(({ test }) => withoutPath(test))
+      .join(", ");
+    const rest = members.length > MOST_NAMED_MEMBERS ? ", ..." : "";
+    return `${path}:${startLine} ${action} ${names}${rest}: ${reason}`;
+  });
 }
 
 function section(title: string, items: readonly string[]): string[] {

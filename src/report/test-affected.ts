@@ -1,4 +1,4 @@
-import { groupBy } from "../domain/collections.ts";
+import { groupBy, sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import type { NodeId } from "../domain/ids.ts";
 import type { Decision, SelectedFile } from "../domain/selection.ts";
@@ -12,7 +12,7 @@ export function renderAffected({ selection, basis, suite }: Decision): string {
     `${reason}:`,
     ...files.map((file) => `  ${describeFile(file)}`),
   ]);
-  const known = selection.files.reduce((sum, { tests }) => sum + tests.length, 0);
+  const known = sumOf(selection.files, ({ tests }) => tests.length);
   const tests = suite ? `${known} of ${counted(suite.tests, "recorded test")}, in ` : "";
   const total = `${tests}${counted(selection.files.length, "file")}`;
   return [...lines, `Would run ${total}, selected by the ${basis}.`].join("\n");

@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import type { Cause, TestReport } from "../domain/test-run.ts";
 import { clip, describeShadow, headlineOf, messageLines, phaseOf } from "./test-wording.ts";
@@ -34,7 +35,7 @@ function renderDigest(digest: readonly Cause[]): string[] {
     if (room < 0 && shown.length > 0) break;
     shown.push(text);
   }
-  const rest = digest.slice(shown.length).reduce((sum, { ids }) => sum + ids.length, 0);
+  const rest = sumOf(digest.slice(shown.length), ({ ids }) => ids.length);
   return [
     ...shown,
     `… and ${counted(rest, "more failure")}; \`tests-diet test --json\` lists them all.`,

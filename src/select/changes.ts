@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import type { Project } from "../config/project.ts";
 import { UNTRACKED_BYPRODUCTS } from "../domain/byproducts.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import type { Change } from "../domain/selection.ts";
 import { git, records } from "../system/git.ts";
+import { pathFrom } from "../system/paths.ts";
 
 /** `git ls-files` arguments for the files that are neither tracked, ignored nor by-products. */
 export const UNTRACKED = [
@@ -48,7 +49,7 @@ export function declaredChanges({ root }: Project, paths: readonly ProjectPath[]
 function untrackedFiles({ gitRoot, stateDir }: Project): string[] {
   const paths = records(git(gitRoot, ["ls-files", "-z", ...UNTRACKED]));
   const notSource = [
-    `${relative(gitRoot, stateDir).replaceAll(sep, "/")}/`,
+    `${pathFrom(gitRoot, stateDir)}/`,
     ...paths.flatMap((path) => /^(.+\/)pyvenv\.cfg$/.exec(path)?.[1] ?? []),
   ];
   return paths.filter((path) => !notSource.some((folder) => path.startsWith(folder)));

@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import type { NodeId, ProjectPath } from "../domain/ids.ts";
 import type { SelectedFile } from "../domain/selection.ts";
 import type { FileScope, RunScope } from "../domain/test-run.ts";
@@ -66,7 +67,7 @@ function balance(files: readonly SelectedFile[], count: number): Bin[] {
   const guess = typicalSeconds(whole);
   const weigh = (piece: Piece) => (piece.ids.length > 0 ? piece : { ...piece, seconds: guess });
   let best = pack(whole.map(weigh), count);
-  const share = best.reduce((sum, { seconds }) => sum + seconds, 0) / count;
+  const share = sumOf(best, ({ seconds }) => seconds) / count;
   for (let parts = 1; parts <= FINEST_CUT && spreadOf(best) > GOOD_SPREAD * share; parts *= 2) {
     const bins = pack(files.flatMap((file) => cut(file, share / parts)).map(weigh), count);
     if (spreadOf(bins) < spreadOf(best) - share / 100) best = bins;

@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import { pathOf } from "../domain/ids.ts";
 import type { Decision, Selection } from "../domain/selection.ts";
 import type { PytestRun, SelectionSummary, ShadowResult } from "../domain/test-run.ts";
@@ -35,7 +36,7 @@ export function shadowOf(decision: Decision, run: PytestRun): ShadowResult {
 }
 
 function secondsOf(tests: readonly { seconds: number }[]): number {
-  return tests.reduce((sum, { seconds }) => sum + seconds, 0);
+  return sumOf(tests, ({ seconds }) => seconds);
 }
 
 /** Given a bare path, tells whether pytest would load that file, folder or conftest. */

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { sumOf } from "../domain/collections.ts";
 import { readPytestArgs } from "./pytest-args.ts";
 import type { PytestCall } from "./pytest-calls.ts";
 
@@ -92,7 +93,7 @@ function sessionStart(lines: readonly string[]): number {
 /** With options such as `--tb=no -rN`, the progress is the only place that names a failure. */
 function listsEveryFailure(lines: readonly string[]): boolean {
   const counts = (lines.at(-1) ?? "").matchAll(/(\d+) (?:failed|errors?)\b/g);
-  const failures = [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
+  const failures = sumOf([...counts], ([, count]) => Number(count));
   const summary = lines.findLastIndex((line) => titleOf(line) === "short test summary info");
   const listed = summary < 0 ? [] : lines.slice(summary).filter((line) => LISTED.test(line));
   return listed.length >= failures;

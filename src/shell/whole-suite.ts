@@ -1,6 +1,7 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { Minimatch } from "minimatch";
 import type { ProjectPath } from "../domain/ids.ts";
+import { pathFrom } from "../system/paths.ts";
 import { readPytestArgs } from "./pytest-args.ts";
 import type { PytestCall } from "./pytest-calls.ts";
 
@@ -23,7 +24,7 @@ export function runsWholeSuite(call: PytestCall, { root, files }: SuiteFiles): b
 }
 
 function within(root: string, path: string): ProjectPath | undefined {
-  const inner = relative(root, path).replaceAll(sep, "/");
+  const inner = pathFrom(root, path);
   return isAbsolute(inner) || /^\.\.(\/|$)/.test(inner) ? undefined : inner;
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { chooseFindings, editUnits } from "../../src/edit/choose.ts";
+import { editUnits } from "../../src/domain/edit-units.ts";
+import { chooseFindings } from "../../src/edit/choose.ts";
 import { independentSuggestions } from "../../src/edit/suggestions.ts";
 import { edited, findingsFor, memoryTree, plannerFor } from "../support/edits.js";
 

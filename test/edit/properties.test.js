@@ -1,8 +1,8 @@
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { editUnits } from "../../src/domain/edit-units.ts";
 import { applyEdit } from "../../src/edit/apply-edit.ts";
-import { editUnits } from "../../src/edit/choose.ts";
 import { unifiedDiff } from "../../src/edit/diff.ts";
 import { isolateFailures } from "../../src/edit/isolate.ts";
 import { independentSuggestions } from "../../src/edit/suggestions.ts";

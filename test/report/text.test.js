@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { codeCell, codeSpan, escapeMarkdown, fence } from "../../src/domain/markdown.ts";
+import { codeSpan, escapeMarkdown, fence } from "../../src/domain/markdown.ts";
 import { auditedRepo } from "./support.js";
 
 test("the summary counts the savings, and passes on no terminal or workflow command", async (t) => {
@@ -92,5 +92,4 @@ test.for([
 test("text makes no mention, reference, marker or table cell", () => {
   expect(escapeMarkdown("@octocat #12 GH-3")).not.toMatch(/@o|#1|GH-3/);
   expect(codeSpan("<!-- tests-diet -->")).not.toContain("<!--");
-  expect(marked.parse(`| a |\n|---|\n| ${codeCell("b | c")} |`)).toContain("<code>b | c</code>");
 });

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { AgentTool } from "@earendil-works/pi-agent-core";
 import { z } from "zod";
+import { pathPrefix } from "../../domain/ids.ts";
 import type { SourceTree } from "../../domain/source.ts";
 import { defineTool } from "./define-tool.ts";
 
@@ -45,8 +46,8 @@ function readFile(tree: SourceTree, input: z.infer<typeof readSchema>): string {
 }
 
 /** Exact text, since a model's regular expression could run for hours. */
-function search(tree: SourceTree, { text, under = "" }: z.infer<typeof searchSchema>): string {
-  const prefix = under.replace(/^\.(\/|$)/, "");
+function search(tree: SourceTree, { text, under }: z.infer<typeof searchSchema>): string {
+  const prefix = pathPrefix(under);
   const matches: string[] = [];
   for (const path of tree.paths) {
     if (matches.length > MOST_MATCHES) break;

@@ -1,6 +1,6 @@
+import { carriesEdit } from "../../domain/edit-units.ts";
 import { counted } from "../../domain/figures.ts";
 import { codeSpan } from "../../domain/markdown.ts";
-import { carriesEdit } from "../../edit/choose.ts";
 import { idOf, isKept, keptTests, type Standing, standingProposals } from "../../github/memory.ts";
 import { titleOf } from "../../github/proposal-text.ts";
 import type { CommandContext } from "./index.ts";

@@ -1,8 +1,11 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf } from "../../languages/python/codebase/classes.ts";
-import { doesNothing, undecorated } from "../../languages/python/codebase/definitions.ts";
-import { stringValue } from "../../languages/python/codebase/literals.ts";
+import {
+  doesNothing,
+  isScriptGuard,
+  undecorated,
+} from "../../languages/python/codebase/definitions.ts";
 import { outsideName } from "../../languages/python/codebase/names.ts";
 import { type Binding, type Module, writtenBy } from "../../languages/python/codebase/scope.ts";
 import {
@@ -46,11 +49,6 @@ export function actsOnLoad(
     !isScriptGuard(statement) &&
     descendants(statement, runsOnLoad).some((node) => acts(module, node))
   );
-}
-
-function isScriptGuard(node: Syntax): boolean {
-  const condition = node.type === "if_statement" ? field(node, "condition") : undefined;
-  return stringValue(condition?.children[1]) === "__main__" && !field(node, "alternative");
 }
 
 function acts(module: Module, node: Syntax): boolean {

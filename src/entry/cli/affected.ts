@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { decide } from "../../commands/affected.ts";
 import { UserError } from "../../domain/errors.ts";
 import { type NodeId, pathOf } from "../../domain/ids.ts";
 import { renderAffected, renderWhy } from "../../report/test-affected.ts";
+import { pathFrom } from "../../system/paths.ts";
 import { type CliContext, EXIT, type ExitCode, print, printJson } from "./context.ts";
 
 type Flags = { base?: string; why?: string; json?: boolean };
@@ -30,5 +31,5 @@ function idOf(root: string, test: string): NodeId {
       `--why names ${given}, which does not exist. Give a test file or a test, such as tests/test_cart.py::test_total.`,
     );
   }
-  return relative(root, file).replaceAll(sep, "/") + test.slice(given.length);
+  return pathFrom(root, file) + test.slice(given.length);
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { type ScopedSuite, scopeSuite, toProjectPath } from "../../commands/scoped-suite.ts";
+import { type ScopedSuite, scopeSuite } from "../../commands/scoped-suite.ts";
 import { openProject } from "../../config/project.ts";
 import { UserError } from "../../domain/errors.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
+import { pathFrom } from "../../system/paths.ts";
 
 const SIGN_OF_PYTHON =
   /\.py$|^(?:tests?|testing|pyproject\.toml|setup\.cfg|tox\.ini|\.?pytest\.\w+|requirements.*|Pipfile)$/;
@@ -41,7 +42,7 @@ export function absolutePath(cwd: string, given: string): string {
 }
 
 export function projectPath({ project }: ScopedSuite, cwd: string, given: string): ProjectPath {
-  return toProjectPath(project.root, absolutePath(cwd, given));
+  return pathFrom(project.root, absolutePath(cwd, given));
 }
 
 function realPath(path: string): string {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { append } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 
 type Resolver = {
@@ -28,10 +29,7 @@ export function createResolver(
     for (let start = 0; start < parts.length; start++) {
       const root = parts.slice(0, start).join("/") || ".";
       if (files.has(`${root}/__init__.py`) && !declaredRoots.has(root)) continue;
-      const name = parts.slice(start).join(".");
-      const candidates = byName.get(name) ?? [];
-      byName.set(name, candidates);
-      candidates.push({ path, root });
+      append(byName, parts.slice(start).join("."), { path, root });
     }
   }
 

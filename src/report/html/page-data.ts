@@ -1,14 +1,9 @@
 import type { AuditReport } from "../../domain/audit-report.ts";
+import { isUntried } from "../../domain/edit-units.ts";
 import { counted, dollars } from "../../domain/figures.ts";
 import { GRADE_MEANINGS } from "../../domain/grades.ts";
-import type { ProjectPath } from "../../domain/ids.ts";
-import {
-  type PreviewedProposal,
-  type Savings,
-  type Totals,
-  testName,
-  totalsOf,
-} from "../audit-proposals.ts";
+import { type ProjectPath, withoutPath } from "../../domain/ids.ts";
+import { type PreviewedProposal, type Savings, type Totals, totalsOf } from "../audit-proposals.ts";
 
 export type Workspace = {
   name: string;
@@ -57,11 +52,11 @@ function itemOf({ findings, applied, diffs, refusal, isStale }: PreviewedProposa
     grade: applied === "never" ? undefined : grade,
     coveredBy: first.coveredBy ?? undefined,
     protection: first.protection,
-    isUntried: (first.newCode?.author === "model" && !first.newCode.hasRun) || undefined,
+    isUntried: isUntried(first) || undefined,
     isStale: isStale || undefined,
     tests: findings.map((finding) => ({
       id: finding.id,
-      name: testName(finding),
+      name: withoutPath(finding.test),
       path: finding.path,
       startLine: finding.startLine,
       endLine: finding.endLine,

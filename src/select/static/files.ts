@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import type { Project } from "../../config/project.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { LIMITS } from "../../domain/limits.ts";
 import { git, records } from "../../system/git.ts";
+import { pathFrom } from "../../system/paths.ts";
 import { UNTRACKED } from "../changes.ts";
 
 export type ProjectFiles = {
@@ -63,7 +64,7 @@ export function isBlob(bytes: Buffer, id: string): boolean {
 
 function targetOf(root: string, link: ProjectPath): ProjectPath {
   try {
-    return relative(root, realpathSync.native(join(root, link))).replaceAll(sep, "/");
+    return pathFrom(root, realpathSync.native(join(root, link)));
   } catch {
     return link;
   }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { delimiter, join, posix, relative, resolve, sep } from "node:path";
+import { delimiter, join, posix } from "node:path";
 import type { Project } from "../../config/project.ts";
 import {
   isSearched,
@@ -10,6 +10,7 @@ import {
 } from "../../config/pytest-config.ts";
 import { shellWords } from "../../config/shell-words.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
+import { pathFrom } from "../../system/paths.ts";
 import { readBytes } from "./files.ts";
 import { foldersOf } from "./names.ts";
 
@@ -42,8 +43,7 @@ export function readLayout(
   const { env } = process;
   const read = (path: ProjectPath) =>
     existsSync(join(root, path)) ? readBytes(root, path)?.toString() : undefined;
-  const fromRoot = (path: string) =>
-    relative(root, resolve(root, path)).replaceAll(sep, "/") || ".";
+  const fromRoot = (path: string) => pathFrom(root, path) || ".";
 
   const config = readPytestConfig(read, prefix);
   const runner = settings.runner ?? [];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { groupBy } from "../../domain/collections.ts";
+import { append, groupBy } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
 import { createResolver } from "../../languages/python/modules.ts";
@@ -42,11 +42,7 @@ export function createNames(
   );
   const byFolder = new Map<ProjectPath, ProjectPath[]>();
   for (const path of loose) {
-    for (const folder of foldersOf(path).slice(0, -1)) {
-      const files = byFolder.get(folder) ?? [];
-      byFolder.set(folder, files);
-      files.push(path);
-    }
+    for (const folder of foldersOf(path).slice(0, -1)) append(byFolder, folder, path);
   }
   const packages = new Set(byBasename.get("__init__.py")?.map((path) => posix.dirname(path)));
   const isPackaged = (path: ProjectPath) =>

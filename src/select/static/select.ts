@@ -1,7 +1,12 @@
 import { posix } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { type ProjectPath, pathOf } from "../../domain/ids.ts";
-import type { Change, Decision, SelectedFile } from "../../domain/selection.ts";
+import {
+  type Change,
+  type Decision,
+  deletedIn,
+  type SelectedFile,
+} from "../../domain/selection.ts";
 import { readBlobs } from "../../system/git.ts";
 import { decideAll, decideNone } from "../decisions.ts";
 import { createInertCheck } from "../inert.ts";
@@ -119,7 +124,7 @@ function findNewSideEffect(
 }
 
 function decisionOf(layout: Layout, changes: readonly Change[], reach: Reach): Decision {
-  const deleted = new Set(changes.flatMap(({ path, kind }) => (kind === "deleted" ? path : [])));
+  const deleted = deletedIn(changes);
   // Outside packages, pytest refuses the second of two test files with one name.
   const newNames = new Map(
     changes.flatMap((change) =>

@@ -5,6 +5,7 @@ import type { ProjectPath, TestId } from "../../../domain/ids.ts";
 import { memoizeWeakly } from "../../../domain/memo.ts";
 import { decoratorNames, isFixture, isUnittestCase, lineageOf, membersOf } from "./classes.ts";
 import { type Codebase, conftestsOf } from "./codebase.ts";
+import { isScriptGuard } from "./definitions.ts";
 import { literalTruth, stringValue } from "./literals.ts";
 import { namespaceOf, resolveName, visibleBindings } from "./names.ts";
 import { type Binding, liveBindings, type Module, type Scope, scopeOf } from "./scope.ts";
@@ -96,8 +97,7 @@ function definitionsBehind(binding: Binding): Binding[] {
 }
 
 function onlyRunsAsScript({ node, conditional }: Binding): boolean {
-  const guards = conditional ? ancestors(node).map((each) => field(each, "condition")) : [];
-  return guards.some((guard) => stringValue(guard?.children[1]) === "__main__");
+  return conditional && ancestors(node).some(isScriptGuard);
 }
 
 /** Definitions that a later one of the same name replaces. */

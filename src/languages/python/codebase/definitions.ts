@@ -36,6 +36,17 @@ export function doesNothing(statement: Syntax): boolean {
   );
 }
 
+/** Whether a statement is `if __name__ == "__main__":`, whose body no import runs. */
+export function isScriptGuard(statement: Syntax): boolean {
+  const condition = statement.type === "if_statement" ? field(statement, "condition") : undefined;
+  const [name, value] = condition?.tokens.join() === "==" ? condition.children : [];
+  return (
+    name?.text === "__name__" &&
+    stringValue(value) === "__main__" &&
+    !field(statement, "alternative")
+  );
+}
+
 type Parameter = {
   name: string;
   node: Syntax;

@@ -1,3 +1,4 @@
+import { append } from "../../../domain/collections.ts";
 import type { ProjectPath } from "../../../domain/ids.ts";
 import { memoizeWeakly } from "../../../domain/memo.ts";
 import type { Codebase } from "./codebase.ts";
@@ -64,9 +65,7 @@ export function liveBindings(scope: Scope, name: string, at = Number.POSITIVE_IN
 }
 
 function bind(binding: Binding): void {
-  const earlier = binding.scope.names.get(binding.name);
-  if (earlier) earlier.push(binding);
-  else binding.scope.names.set(binding.name, [binding]);
+  append(binding.scope.names, binding.name, binding);
 }
 
 function readScope(scope: Scope, block: Syntax): Scope {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { agentRepo } from "../support/agent-suite.js";
-import { judging } from "../support/model-server.js";
+import { call, judging } from "../support/model-server.js";
 
 const files = {
   "shop.py": `from rates import rate_for
@@ -70,4 +70,25 @@ test("an untracked module that a test runs reaches the model neither as code nor
 
   expect(model.requests[0].brief).toMatch(/^- test_old_total: .*mutant/m);
   expect(model.requests[0].raw).not.toMatch(/PRIVATE|rates\.py/);
+});
+
+test("neither a brief nor a search is filled with built, minified or private namesakes", async (t) => {
+  const namesake = (note) => `export function cartTotal() {\n  return "${note}";\n}\n`;
+  const { model, audit } = await agentRepo(
+    t,
+    (request) =>
+      request.turn === 0 ? { calls: [call("search", { text: "BUILT" })] } : judging()(request),
+    {
+      files: {
+        "dist/cart.js": namesake("BUILT"),
+        "static/cart.js": namesake("MINIFIED").replaceAll("\n", ";".repeat(500)),
+        "scripts/report.js": 'import "./a.js";\nconst full = "PRIVATE";\n',
+      },
+    },
+  );
+
+  await audit();
+
+  expect(model.requests[0].brief.match(/(?<=^## Code in ).*/gm)).toEqual(["src/cart.js"]);
+  expect(model.requests[1].results).toEqual(["No match."]);
 });

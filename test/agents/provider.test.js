@@ -65,6 +65,17 @@ test("a 429 makes the pool wait and send fewer requests at once", async (t) => {
   expect(Math.max(...loads)).toBeLessThan(4);
 });
 
+test.for(["env", "chatEnv"])(
+  "a provider that asks for a day's wait is left alone (%s)",
+  async (format, t) => {
+    const exhausted = { status: 429, headers: { "retry-after": "86400" } };
+    const script = (request) => (request.index === 0 ? exhausted : judging()(request));
+    const { audit } = await agentRepo(t, script, { format });
+
+    expect((await audit()).unaudited).toEqual([expect.stringContaining("again later")]);
+  },
+);
+
 test("a bad key stops the pool after one request, and is not repeated in the output", async (t) => {
   const { model, audit } = await agentRepo(
     t,

@@ -3,6 +3,7 @@ import { groupBy } from "../../domain/collections.ts";
 import type { ProjectPath, TestId } from "../../domain/ids.ts";
 import type { SourceTree } from "../../domain/source.ts";
 import type { TestFile } from "../../domain/suite.ts";
+import { isForeign } from "../../languages/own-files.ts";
 import type { Assignment } from "../groups.ts";
 import { sourceOf, wordsOf } from "./excerpt.ts";
 import { outlineOf, type Section } from "./outline.ts";
@@ -11,7 +12,13 @@ import { outlineOf, type Section } from "./outline.ts";
 export type LinesRun = (test: TestId) => Iterable<[ProjectPath, readonly number[]]> | undefined;
 type CodeExcerpt = { path: ProjectPath; text: string };
 
-type Definition = Section & { path: ProjectPath; text: string; members: Definition[] };
+type Definition = Section & {
+  path: ProjectPath;
+  text: string;
+  members: Definition[];
+  /** Only its own file can name it. */
+  isPrivate: boolean;
+};
 
 const KINDRED_EXTENSIONS = [
   ".js .jsx .mjs .cjs .ts .tsx .mts .cts",
@@ -21,6 +28,8 @@ const KINDRED_EXTENSIONS = [
 ].map((family) => family.split(" "));
 /** A name with more definitions than this tells nothing, unless the test file names the module. */
 const MOST_DEFINITIONS = 3;
+/** No file that a person wrote has lines this long on average. */
+const MINIFIED_LINE = 300;
 const WEIGHT = { named: 4, ran: 2, reached: 1 };
 const CONSTRUCTOR = /^(__init__|__post_init__|constructor|initialize|init|new)$/;
 const OWN_NAME =
@@ -47,7 +56,7 @@ export function createCodeFinder(
       imported.length > 0 || byModule.size > MOST_DEFINITIONS
         ? imported
         : [...byModule.values()].flat();
-    return found.length > MOST_DEFINITIONS ? [] : found;
+    return found.length > MOST_DEFINITIONS ? [] : found.filter(({ isPrivate }) => !isPrivate);
   };
 
   return (assignments, characters) => {
@@ -93,11 +102,16 @@ function indexDefinitions(tree: SourceTree, suite: readonly TestFile[]) {
   const byLine = new Map<ProjectPath, Definition[]>();
   for (const path of tree.paths) {
     if (testPaths.has(path) || !extensions.has(posix.extname(path))) continue;
-    const lines = tree.read(path)?.text.split("\n") ?? [];
+    const source = isForeign(path, tree) ? undefined : tree.read(path)?.text;
+    if (source === undefined) continue;
+    const lines = source.split("\n");
+    if (source.length > lines.length * MINIFIED_LINE) continue;
+    const exported = exportsOf(path, source);
     const atLine = new Array<Definition>(lines.length + 1);
     for (const section of outlineOf(lines)) {
       const text = lines.slice(section.startLine - 1, section.endLine).join("\n");
-      const definition = { ...section, path, text: text.trimEnd(), members: [] };
+      const isPrivate = !section.parent && exported?.has(section.name ?? "") === false;
+      const definition = { ...section, path, text: text.trimEnd(), members: [], isPrivate };
       if (section.parent) atLine[section.parent.startLine]?.members.push(definition);
       atLine.fill(definition, section.startLine, section.endLine + 1);
       if (section.name === undefined) continue;
@@ -109,6 +123,12 @@ function indexDefinitions(tree: SourceTree, suite: readonly TestFile[]) {
     byLine.set(path, atLine);
   }
   return { byName, byLine };
+}
+
+/** The words of an ES module's `export` statements. Undefined for any other file. */
+function exportsOf(path: ProjectPath, source: string): Set<string> | undefined {
+  if (!/\.m?[jt]sx?$/.test(path) || !/^(import|export) /m.test(source)) return undefined;
+  return wordsOf(source.match(/^export (\{[^{}]*\}|.*)/gm)?.join(" ") ?? "");
 }
 
 /** The word by which code imports a file. A conftest.py goes by its folder, which it serves. */

@@ -3,6 +3,7 @@ import type { AgentTool } from "@earendil-works/pi-agent-core";
 import { z } from "zod";
 import { pathPrefix } from "../../domain/ids.ts";
 import type { SourceTree } from "../../domain/source.ts";
+import { isForeign } from "../../languages/own-files.ts";
 import { defineTool } from "./define-tool.ts";
 
 const READ_CHARACTERS = 40_000;
@@ -16,7 +17,7 @@ const readSchema = z.object({
 });
 const searchSchema = z.object({
   text: z.string().min(1),
-  under: z.string().optional().describe("A path prefix."),
+  under: z.string().optional().describe("A path prefix. Needed for vendored or built code."),
 });
 
 /** They look paths up in the tree and never touch the disk, so no path or link can lead out. */
@@ -51,7 +52,7 @@ function search(tree: SourceTree, { text, under }: z.infer<typeof searchSchema>)
   const matches: string[] = [];
   for (const path of tree.paths) {
     if (matches.length > MOST_MATCHES) break;
-    if (!path.startsWith(prefix)) continue;
+    if (!path.startsWith(prefix) || (prefix === "" && isForeign(path, tree))) continue;
     if (path.includes(text)) matches.push(path);
     const content = tree.read(path)?.text;
     if (!content?.includes(text)) continue;

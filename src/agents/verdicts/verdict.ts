@@ -20,13 +20,19 @@ const reportedVerdictSchema = z.object({
   test: z.string().describe("Its name as the brief lists it."),
   bar: barSchema,
   reason: z.string().describe("One sentence."),
-  action: actionSchema,
-  category: categorySchema,
-  confidence: confidenceSchema,
-  coveredBy: z.string().optional().describe("A name in this file, or path::name."),
-  mergeGroup: z.string().optional(),
+  action: actionSchema.describe("A duplicate may be deleted even with three yeses."),
+  category: categorySchema.describe("For a keep, valuable."),
+  confidence: confidenceSchema.describe("Low for a keep that fails the bar, as a smoke test may."),
+  coveredBy: z
+    .string()
+    .optional()
+    .describe("A name in this file, or path::name. With it, onlyGuard is false."),
+  mergeGroup: z.string().optional().describe("Any label that the members of one merge share."),
   code: z.string().optional().describe("The whole new test, with its decorators, unindented."),
-  imports: z.array(z.string()).optional().describe("Import statements that the code needs."),
+  imports: z
+    .array(z.string())
+    .optional()
+    .describe("Python only: import statements that the code needs."),
 });
 
 export const fileReportSchema = z.object({

@@ -27,6 +27,10 @@ export async function compile(folder) {
     // No grammar reaches these calls, and a direct eval keeps its whole chunk from being minified.
     createPatch("makes tree-sitter's eval indirect", /\beval\(func\)/g, "(0, eval)(func)"),
   ];
+  // Jobs hand over bare files. The zip libraries are large, and one of theirs has no licence.
+  const zips = Object.entries({ unzip: "unzip-stream", archiver: "archiver" }).map(([name, from]) =>
+    createPatch(`leaves out ${from}`, new RegExp(`^import ${name} from '${from}';`, "m"), ""),
+  );
   // As an object, `z` holds all of zod with every locale, which is slow to load.
   const zod = createPatch("lets unused parts of zod go", /^import \{ z \}/m, "import * as z");
   const { metafile } = await build({
@@ -46,9 +50,13 @@ export async function compile(folder) {
     banner: { js: REQUIRE },
     // Makes pi serve its own modules to a user's extensions from the bundle.
     define: { PI_BUNDLED_NODE: "true" },
-    plugins: [patching(/web-tree-sitter\.js$/, treeSitter, "js"), patching(/\.ts$/, [zod], "ts")],
+    plugins: [
+      patching(/web-tree-sitter\.js$/, treeSitter, "js"),
+      patching(/@actions[\\/]artifact[\\/].*\.js$/, zips, "js"),
+      patching(/\.ts$/, [zod], "ts"),
+    ],
   });
-  for (const patch of [...treeSitter, zod]) patch.assertMatched();
+  for (const patch of [...treeSitter, ...zips, zod]) patch.assertMatched();
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((path) => inputs[path].bytesInOutput > 0),
   );

@@ -22,9 +22,10 @@ function noticeOf(folder) {
     .map((entry) => entry.name)
     .sort()
     .map((file) => read(file).replaceAll("\r\n", "\n").trim());
+  if (!license && texts.length === 0) throw new Error(`${name} has no licence, so it cannot ship`);
   const facts = [
     `${name} ${version}`,
-    `Licence: ${license?.type ?? license ?? "not named in its package.json"}`,
+    `Licence: ${license?.type ?? license ?? "see below"}`,
     author && `Author: ${author.name ?? author}`,
     repository && `Source: ${repository.url ?? repository}`,
   ];

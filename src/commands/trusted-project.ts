@@ -1,6 +1,7 @@
 import { openProject, type Project } from "../config/project.ts";
 import type { SettingOverrides } from "../config/schema.ts";
-import { runGit } from "../system/git.ts";
+import { readCommitted } from "../system/git.ts";
+import { decodeSaved } from "../system/text.ts";
 
 type ProjectSource = {
   folder: string;
@@ -13,8 +14,8 @@ type ProjectSource = {
 export async function openTrustedProject(source: ProjectSource): Promise<Project> {
   const { folder, trusted, overrides, stateDir } = source;
   const readTrusted = (path: string) => {
-    const { ok, stdout } = runGit(folder, ["cat-file", "blob", `${trusted}:./${path}`]);
-    return ok ? stdout.toString() : undefined;
+    const bytes = trusted === undefined ? undefined : readCommitted(folder, trusted, path);
+    return bytes && decodeSaved(bytes);
   };
   const project = await openProject({
     cwd: folder,

@@ -5,6 +5,7 @@ import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { askGit, runGit } from "../system/git.ts";
 import { pathFrom } from "../system/paths.ts";
+import { decodeSaved } from "../system/text.ts";
 import { DEFAULTS } from "./defaults.ts";
 import { PYTEST_CONFIG_FILES } from "./pytest-config.ts";
 import type { SettingOverrides, Settings } from "./schema.ts";
@@ -105,9 +106,7 @@ function readIfPresent(path: string): string | undefined {
       `${path} must be a text file of at most ${LIMITS.sourceBytes / 2 ** 20} MiB.`,
     );
   }
-  const bytes = readFileSync(path);
-  // Windows PowerShell's `>` writes UTF-16, behind this mark.
-  return bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString("utf16le", 2) : bytes.toString();
+  return decodeSaved(readFileSync(path));
 }
 
 async function loadSettings(

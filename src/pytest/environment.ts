@@ -17,10 +17,10 @@ export async function readInstallation(project: Project): Promise<Installation |
   const { argv, cwd, env } = pytestCommand(project);
   const [program, ...args] = interpreterOf(argv) ?? [];
   if (!program) return undefined;
-  const answer = await promisify(execFile)(program, [...args, "-c", QUESTION], { cwd, env }).catch(
-    // Starting pytest will fail in the same way, and will say why.
-    () => undefined,
-  );
+  const ask = async () =>
+    promisify(execFile)(program, [...args, "-c", QUESTION], { cwd, env, windowsHide: true });
+  // Starting pytest will fail in the same way, and will say why.
+  const answer = await ask().catch(() => undefined);
   const [, interpreter, ...encoded] = answer?.stdout.trim().split("\0") ?? [];
   if (!interpreter) return undefined;
 
@@ -37,14 +37,22 @@ export async function readInstallation(project: Project): Promise<Installation |
   return { interpreter, folders, distributions };
 }
 
-/** `uv run pytest -q` becomes `uv run python`, and `python -m pytest` becomes `python`. */
+/** `uv run pytest -q` becomes `uv run python`, and `python -m coverage run -m pytest`, `python`. */
 function interpreterOf(argv: readonly string[]): string[] | undefined {
-  const at = argv.findLastIndex((word) => /^py\.?test(\.exe)?$/.test(basename(word)));
-  if (at < 0) return undefined;
-  const before = argv.slice(0, at);
-  if (before.at(-1) === "-m") return before.slice(0, -1);
-  const pytest = argv[at] ?? "";
-  return [...before, pytest === basename(pytest) ? "python" : join(dirname(pytest), "python")];
+  const isProgram = (name: RegExp) => (word: string) => name.test(basename(word, ".exe"));
+  const pytest = argv.findLastIndex(isProgram(/^py\.?test$/));
+  if (pytest < 0) return undefined;
+  const starter = argv.slice(0, pytest).findIndex((word, index) => {
+    const isCoverage = isProgram(/^coverage$/)(word) && argv[index + 1] === "run";
+    return word === "-m" || isCoverage;
+  });
+  const before = argv.slice(0, starter < 0 ? pytest : starter);
+  const word = argv[before.length] ?? "";
+  if (word !== "-m")
+    return [...before, word === basename(word) ? "python" : join(dirname(word), "python")];
+  // uv takes `-m` itself.
+  const lacksPython = before.some(isProgram(/^uv$/)) && !before.some(isProgram(/^python[\d.]*$/));
+  return lacksPython ? [...before, "python"] : before;
 }
 
 function isFolder(path: string): boolean {

@@ -86,7 +86,7 @@ function eventsIn(log: string): Event[] {
   const lines = readFileSync(log, "utf8").split("\n");
   return lines.flatMap((line) => {
     try {
-      return JSON.parse(line, plainValue) as Event;
+      return (JSON.parse(line, plainValue) as Event | undefined) ?? [];
     } catch {
       // A kill or a full disk cut this line short. The verdict notices the missing result.
       return [];

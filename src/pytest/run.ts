@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../domain/errors.ts";
 import { type NodeId, pathOf } from "../domain/ids.ts";
 import type { PytestRun, RunScope } from "../domain/test-run.ts";
+import { inScratchFolder } from "../system/scratch.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import { type Addons, pytestCommand } from "./command.ts";
 import { type Ending, supervise } from "./supervise.ts";
@@ -46,9 +46,8 @@ export async function runPytest(project: Project, options: RunOptions = {}): Pro
   return { ...judgeRun(ending, options.files !== undefined), seconds: elapsed() };
 }
 
-async function launch(project: Project, options: RunOptions): Promise<Ending> {
-  const folder = mkdtempSync(join(tmpdir(), "tests-diet-run-"));
-  try {
+function launch(project: Project, options: RunOptions): Promise<Ending> {
+  return inScratchFolder("tests-diet-run-", (folder) => {
     const planPath = join(folder, "plan.json");
     const plugins = [...(options.addons?.plugins ?? []), "tests_diet_run"];
     const ownArgs = [
@@ -61,10 +60,8 @@ async function launch(project: Project, options: RunOptions): Promise<Ending> {
     writeFileSync(planPath, JSON.stringify({ ...planOf(project, options), ownArgs }));
     const command = pytestCommand(project, { ...options.addons, plugins: [] });
     command.argv.push(...ownArgs, ...(options.args ?? []));
-    return await supervise(command, folder, project.settings.hangSeconds, options.signal);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return supervise(command, folder, project.settings.hangSeconds, options.signal);
+  });
 }
 
 function planOf({ root }: Project, { files, unlisted = "foreign", targets = [] }: RunOptions) {
@@ -78,8 +75,14 @@ function planOf({ root }: Project, { files, unlisted = "foreign", targets = [] }
 }
 
 function explainFailedStart({ settings }: Project, error: unknown): string {
-  const { syscall, path, code } = error as NodeJS.ErrnoException;
-  if (!syscall?.startsWith("spawn")) return `Could not run pytest: ${messageOf(error)}.`;
+  // For a batch file on Windows, the error names no path.
+  const {
+    syscall,
+    path = settings.runner?.[0] ?? settings.python,
+    code,
+  } = error as NodeJS.ErrnoException;
+  if (!syscall?.startsWith("spawn"))
+    return `Could not run pytest: ${messageOf(error).replace(/\.$/, "")}.`;
   const remedy = settings.runner
     ? 'Install it, or correct the "runner" setting.'
     : `Install Python, or ${OTHER_PYTHON}.`;

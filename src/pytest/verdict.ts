@@ -28,7 +28,8 @@ export function judgeRun(ending: Ending, mayBeEmpty: boolean): Omit<PytestRun, "
 
   const found = { results, collectionErrors };
   const unrun = observed.collected - results.length;
-  const shortfall = `pytest stopped early: ${unrun} of its ${observed.collected} tests did not run.`;
+  const place = observed.unfinished.map(({ id }) => `, in ${id}`)[0] ?? "";
+  const shortfall = `pytest stopped early${place}: ${unrun} of its ${observed.collected} tests did not run.`;
   if (collectionErrors.length > 0 || results.some(({ outcome }) => outcome === "failed"))
     return { verdict: "failed", ...found, problem: unrun > 0 ? shortfall : undefined };
 

@@ -49,3 +49,12 @@ export function readBlobs(cwd: string, ids: readonly string[]): (Buffer | undefi
     return size === undefined ? undefined : stdout.subarray(start, cursor - 1);
   });
 }
+
+/** A file as a commit holds it, by its path from `cwd`. Links within the commit are followed. */
+export function readCommitted(cwd: string, commit: string, path: string): Buffer | undefined {
+  const input = `${commit}:./${path}\n`;
+  const { stdout } = runGit(cwd, ["cat-file", "--batch", "--follow-symlinks"], { input });
+  const start = stdout.indexOf("\n") + 1;
+  const isFile = /^\w+ blob \d+\n$/.test(stdout.toString("latin1", 0, start));
+  return isFile ? stdout.subarray(start, -1) : undefined;
+}

@@ -57,7 +57,9 @@ function guardGroup(group: number): ChildProcess {
 
 /** The process's own group, and those that its descendants have started. */
 function groupsBelow(root: number): Set<number> {
-  const table = spawnSync("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }).stdout;
+  // POSIX lets `ps` take all that follows a `=` for the heading, so each column has its own `-o`.
+  const columns = ["-o", "pid=", "-o", "ppid=", "-o", "pgid="];
+  const table = spawnSync("ps", ["-A", ...columns], { encoding: "utf8" }).stdout;
   const rows = (table ?? "").split("\n").map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([root]);
   const groups = new Set([root]);

@@ -10,3 +10,9 @@ export function decodeSource(bytes: Buffer): SourceText | undefined {
   const text = bytes.toString("latin1");
   return CODING_LINE.test(text) ? { text, encoding: "latin1" } : undefined;
 }
+
+/** Settings or prose as an editor or a shell saved it. Windows PowerShell's `>` writes UTF-16. */
+export function decodeSaved(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2);
+  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+}

@@ -5,6 +5,7 @@ import { LIMITS } from "../domain/limits.ts";
 import { memoize } from "../domain/memo.ts";
 import type { SourceText, SourceTree } from "../domain/source.ts";
 import { git, readBlobs, records } from "./git.ts";
+import { statIfPresent } from "./stat.ts";
 import { decodeSource } from "./text.ts";
 
 const REGULAR_FILE_MODE = /^100/;
@@ -21,7 +22,7 @@ export function workingTree(root: string, scope: "tracked" | "all" = "all"): Sou
   );
   const sizes = new Map<ProjectPath, number>();
   for (const path of [...listed].sort()) {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+    const stats = statIfPresent(join(root, path), lstatSync);
     if (stats?.isFile() && isOwnFolder(dirname(path))) sizes.set(path, stats.size);
   }
   return treeOf(sizes, (path) => readFileSync(join(root, path)));

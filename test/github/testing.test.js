@@ -50,6 +50,19 @@ describe.concurrent("the test job", () => {
     ]);
   });
 
+  test("takes the default branch from the event, whatever its name", async (t) => {
+    const hub = await startGitHub(t, SHOP);
+    const cart = { "shop/cart.py": `${SHOP["shop/cart.py"]}LIMIT = 1\n` };
+    const onTrunk = hub.push(cart, { branch: "trunk" });
+    const onTopic = hub.push({ ...cart, ...HARMLESS }, { branch: "topic" });
+    onTrunk.payload.repository.default_branch = "trunk";
+
+    const jobs = [await hub.run(onTopic), await hub.run(onTrunk)];
+
+    expect(jobs.map(({ outputs }) => outputs["tests-run"])).toEqual(["1", "4"]);
+    expect(hub.results.caches).toMatchObject([{ ref: "refs/heads/trunk" }]);
+  });
+
   test("runs everything when the default branch's previous tip is gone, or by hand", async (t) => {
     const hub = await startGitHub(t, SHOP);
     const forced = hub.push({ "README.md": "Hi" });

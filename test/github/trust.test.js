@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readMarker, withMarker } from "../../src/github/markers.ts";
@@ -92,6 +92,22 @@ describe.concurrent("secrets and strangers' text", () => {
 
     expect(model.requests[0].system).toContain("The team's rule.");
     expect(existsSync(trace)).toBe(false);
+  });
+
+  test("the base's settings may be UTF-16, and its instructions Latin-1 behind a link", async (t) => {
+    const { model, inputs } = await modelInputs(t);
+    const hub = await startGitHub(t, SHOP);
+    hub.push((repo) => {
+      repo.write({
+        "tests-diet.config.json": Buffer.from('\uFEFF{ "instructions": "my rülés.md" }', "utf16le"),
+        "docs/rules.md": Buffer.from("Prüfe\tdie Größe.\r\n", "latin1"),
+      });
+      symlinkSync("docs/rules.md", join(repo.root, "my rülés.md"));
+    });
+
+    await hub.run(hub.openPull(adding(SUBTOTAL_IS_INT)).event(), { ...REVIEW, ...inputs });
+
+    expect(model.requests[0].system).toMatch(/\nPrüfe\tdie Größe\.$/);
   });
 
   test("pull_request_target reviews, and refuses to run tests", async (t) => {

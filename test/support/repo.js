@@ -9,7 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { devNull, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { DIST, VENV_BIN } from "./paths.js";
@@ -24,7 +24,9 @@ export function cleanEnv(home) {
     PATH: `${VENV_BIN}${delimiter}${process.env.PATH}`,
     HOME: home,
     USERPROFILE: home,
-    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_GLOBAL: join(home, ".gitconfig"),
+    // Git for Windows converts line ends, unless its own settings are off too.
+    GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "Test",
     GIT_AUTHOR_EMAIL: "test@example.invalid",
     GIT_COMMITTER_NAME: "Test",
@@ -38,7 +40,7 @@ export function cleanEnv(home) {
 
 export function scratchFolder(t) {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "tests-diet-")));
-  t.onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  t.onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 

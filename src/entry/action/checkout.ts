@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openTrustedProject } from "../../commands/trusted-project.ts";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../domain/errors.ts";
-import { findPython } from "../../pytest/command.ts";
+import { readInstallation } from "../../pytest/environment.ts";
 import { askGit } from "../../system/git.ts";
 import { contentHash } from "../../system/hash.ts";
 import { fetchCommit, parentsOf } from "../../system/remote.ts";
@@ -44,12 +43,8 @@ export function mapFile({ stateDir }: Project): string {
 }
 
 /** A map is of use only to runs with the same system, interpreter and arguments. */
-export function mapSeries({ pytestArgs }: Step, project: Project): string {
-  const { stdout } = spawnSync(findPython(project), ["-V"], {
-    encoding: "utf8",
-    env: { PATH: process.env.PATH },
-  });
-  const python = /\d+\.\d+/.exec(stdout ?? "")?.[0];
+export async function mapSeries({ pytestArgs }: Step, project: Project): Promise<string> {
+  const python = /\d+\.\d+/.exec((await readInstallation(project))?.interpreter ?? "")?.[0];
   const args = contentHash(pytestArgs.join("\n")).slice(0, 8);
   return `map-${process.platform}-${process.arch}-${python}-${args}`;
 }

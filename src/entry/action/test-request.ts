@@ -10,7 +10,7 @@ export async function prepareRequest(
   step: Step,
   { project, base }: Checkout,
 ): Promise<TestRequest> {
-  const series = mapSeries(step, project);
+  const series = await mapSeries(step, project);
   await restoreNewest(step, series, mapFile(project));
   // The default branch always gets the full run, which records the map and checks the selection.
   const shadow = base !== undefined && (step.shadow || step.onDefaultBranch);

@@ -14,7 +14,7 @@ import { pullOf, type Step } from "../step.ts";
 
 export async function run(step: Step): Promise<void> {
   const { project, base } = await openCheckout(step);
-  await restoreNewest(step, mapSeries(step, project), mapFile(project));
+  await restoreNewest(step, await mapSeries(step, project), mapFile(project));
   await handOverFacts(step, { project, base: pullOf(step) && base }, true);
 }
 

@@ -14,7 +14,7 @@ export async function run(step: Step): Promise<void> {
   const report = await requireHandover(step, "audit", auditReportSchema);
   const { rejected } = await readPruningHistory(openSession(step).github, step.scope);
   const { project } = await openCheckout(step);
-  await restoreNewest(step, mapSeries(step, project), mapFile(project));
+  await restoreNewest(step, await mapSeries(step, project), mapFile(project));
 
   usePytestArgsEverywhere(step);
 

@@ -1,4 +1,5 @@
 import type { AuditReport } from "../domain/audit-report.ts";
+import { sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import { codeSpan, escapeMarkdown } from "../domain/markdown.ts";
 import { fitBody, type Proposal, type Scope, withMarker } from "./markers.ts";
@@ -47,7 +48,7 @@ export function trackingText(
   proposals: readonly Proposal[],
   { scope, linkTo, runUrl, pruning }: Context & { pruning?: PruningOutcome },
 ): string {
-  const tests = report.files.reduce((sum, file) => sum + file.tests, 0);
+  const tests = sumOf(report.files, (file) => file.tests);
   const entry = (one: Proposal) =>
     `- ${titleOf(one, linkTo)} · ${weakestGrade(one.findings)} · ${escapeMarkdown(one.findings[0].category)}`;
   return fitBody(Math.min(proposals.length, LISTED_IN_ISSUE), (shown) =>

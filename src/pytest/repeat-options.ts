@@ -1,7 +1,7 @@
-import { relative, resolve, sep } from "node:path";
 import { sortArguments } from "../config/pytest-options.ts";
 import { pathOf } from "../domain/ids.ts";
 import type { PytestRun } from "../domain/test-run.ts";
+import { pathFrom } from "../system/paths.ts";
 
 const HIDDEN = "***";
 const SECRET_NAME = /pass|pwd|secret|token|key|auth|cred|cookie|login|dsn|webhook/i;
@@ -18,7 +18,7 @@ export function optionsToRepeat(args: readonly string[], run: PytestRun, root: s
   const follows = (word: string, option: string) =>
     args.some((each, index) => each === word && args[index - 1] === option);
   const namesTests = (word: string) => {
-    const path = relative(root, resolve(root, pathOf(word))).replaceAll(sep, "/");
+    const path = pathFrom(root, pathOf(word));
     const holds = (id: string) => path === "" || `${pathOf(id)}/`.startsWith(`${path}/`);
     return (
       run.results.some(({ id }) => holds(id)) ||

@@ -4,6 +4,7 @@ import { openTrustedProject } from "../../commands/trusted-project.ts";
 import type { Project } from "../../config/project.ts";
 import { UserError } from "../../domain/errors.ts";
 import { readInstallation } from "../../pytest/environment.ts";
+import { MAP_FILE } from "../../select/map/store.ts";
 import { askGit } from "../../system/git.ts";
 import { contentHash } from "../../system/hash.ts";
 import { fetchCommit, parentsOf } from "../../system/remote.ts";
@@ -39,7 +40,7 @@ export async function openCheckout(step: Step, pinned?: { base?: string }): Prom
 }
 
 export function mapFile({ stateDir }: Project): string {
-  return statePath(stateDir, "map.bin");
+  return statePath(stateDir, MAP_FILE);
 }
 
 /** A map is of use only to runs with the same system, interpreter and arguments. */

@@ -1,5 +1,6 @@
 import { runTests } from "../../commands/test.ts";
 import { UserError } from "../../domain/errors.ts";
+import { SHARD_MAP_FILE } from "../../select/map/store.ts";
 import { statePath, writeAtomically } from "../../system/storage.ts";
 import { mapFile, openCheckout } from "./checkout.ts";
 import { handOver, requireHandover } from "./handover.ts";
@@ -23,7 +24,7 @@ export async function runShard(step: Step): Promise<void> {
   const report = await runTests(project, { ...request, shard: { index, count }, args, signal });
   await showResult(step, report);
 
-  const recorded = statePath(project.stateDir, "shard-map.bin");
+  const recorded = statePath(project.stateDir, SHARD_MAP_FILE);
   const result = { report, map: step.onDefaultBranch ? encodeFile(recorded) : undefined };
   await attempt("hand the results to the gate", () => handOver(step, `shard-${index}`, result));
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../domain/errors.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { Measurements } from "../domain/measurements.ts";
+import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { type MeasureOptions, measureTests } from "./measure.ts";
 
@@ -24,7 +25,7 @@ export function givenEvidence(measurements: Measurements | undefined): EvidenceS
 
 export function measuredEvidence(
   project: Project,
-  files: readonly TestFile[],
+  { tree, files }: { tree: SourceTree; files: readonly TestFile[] },
   signal?: AbortSignal,
   fresh?: boolean,
 ): EvidenceSource {
@@ -38,7 +39,7 @@ export function measuredEvidence(
     const ids = tests.flatMap((test) => collectedAs.get(test) ?? []);
     if (ids.length === 0 || signal?.aborted) return undefined;
     try {
-      return await measureTests(project, ids, { ...options, signal });
+      return await measureTests(project, ids, { ...options, signal, parsed: tree });
     } catch (error) {
       if (!signal?.aborted) problems.push(`The tests could not be measured: ${messageOf(error)}`);
       return undefined;

@@ -44,7 +44,7 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
   const commitments = commitmentsOf(storedAudit(project), { tree, files }, restriction);
   const evidence =
     options.measurements === "measure"
-      ? measuredEvidence(project, files, signal, options.fresh)
+      ? measuredEvidence(project, { tree, files }, signal, options.fresh)
       : givenEvidence(options.measurements);
   const measurements = await evidence.survey(
     targets,

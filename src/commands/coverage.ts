@@ -2,7 +2,15 @@ import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { SuiteCoverage } from "../domain/coverage.ts";
 import { UserError } from "../domain/errors.ts";
+import type { ProjectPath } from "../domain/ids.ts";
+import { memoize } from "../domain/memo.ts";
+import type { SourceTree } from "../domain/source.ts";
 import { loadParser } from "../languages/parser.ts";
+import {
+  type Codebase,
+  openCodebase,
+  pytestConfigOf,
+} from "../languages/python/codebase/codebase.ts";
 import { openWorld } from "../select/flow/world.ts";
 import { coverageOf } from "../select/map/coverage.ts";
 import { readInvocation } from "../select/map/invocation.ts";
@@ -11,12 +19,17 @@ import { openVersions } from "../select/map/sources.ts";
 import { MAP_FILE, readMap } from "../select/map/store.ts";
 import { runTests } from "./test.ts";
 
-export type CoverageOptions = { args?: readonly string[]; signal?: AbortSignal };
+export type CoverageOptions = {
+  args?: readonly string[];
+  signal?: AbortSignal;
+  /** A tree that the caller has parsed. Its parse serves for each file that has the recorded text. */
+  parsed?: SourceTree;
+};
 
 /** Runs whatever it takes to bring the map up to date with the working tree. */
 export async function currentCoverage(
   project: Project,
-  { args, signal }: CoverageOptions = {},
+  { args, signal, parsed }: CoverageOptions = {},
 ): Promise<SuiteCoverage> {
   const { root } = project;
   const file = join(project.stateDir, MAP_FILE);
@@ -42,5 +55,14 @@ export async function currentCoverage(
     config,
     await loadParser("python"),
   );
-  return coverageOf(openWorld(map, versions));
+  const before = parsed ? await sharingParse(versions.before, parsed) : versions.before;
+  return coverageOf(openWorld(map, { ...versions, before }));
+}
+
+async function sharingParse(recorded: Codebase, tree: SourceTree): Promise<Codebase> {
+  const parsed = await openCodebase(tree, pytestConfigOf(tree));
+  const isSame = memoize(
+    (path: ProjectPath) => tree.read(path)?.text === recorded.tree.read(path)?.text,
+  );
+  return { ...recorded, module: (path) => (isSame(path) ? parsed : recorded).module(path) };
 }

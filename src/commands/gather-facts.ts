@@ -22,7 +22,7 @@ export async function gatherFacts(
   { tree, files, targets }: Awaited<ReturnType<typeof auditTargets>>,
   { measures, signal }: { measures: boolean; signal: AbortSignal },
 ) {
-  const evidence = measuredEvidence(project, files, signal);
+  const evidence = measuredEvidence(project, { tree, files }, signal);
   const measurements = measures ? await evidence.survey(targets, true) : undefined;
   return { facts: factsOf(project, tree, measurements), problems: evidence.problems };
 }

@@ -15,18 +15,18 @@ import { loadParser } from "../languages/parser.ts";
 import { pytestForPeople } from "../pytest/command.ts";
 import { statePath } from "../system/storage.ts";
 import { workingTree } from "../system/trees.ts";
-import { currentCoverage } from "./coverage.ts";
+import { type CoverageOptions, currentCoverage } from "./coverage.ts";
 import { LANES, withTrials } from "./trials.ts";
 
-export type SessionOptions = { fresh?: boolean; signal?: AbortSignal };
+export type SessionOptions = Pick<CoverageOptions, "signal" | "parsed"> & { fresh?: boolean };
 
 /** Brings the coverage up to date, then runs the trials that the goal needs and the cache lacks. */
 export async function learn(
   project: Project,
   goal: Goal,
-  { fresh, signal }: SessionOptions,
+  { fresh, signal, parsed }: SessionOptions,
 ): Promise<Knowledge & { problem?: string }> {
-  const suite = indexSuite(await currentCoverage(project, { signal }));
+  const suite = indexSuite(await currentCoverage(project, { signal, parsed }));
   const tree = workingTree(project.root);
   const config = readPytestConfig(project.readTrusted, project.prefix);
   // A module with doctests has tests too, and is code to mutate all the same.

@@ -56,8 +56,9 @@ async function measureVerdicts(
 ): Promise<Finding[]> {
   const deletions = candidates.filter(({ action }) => action === "delete");
   if (deletions.every(({ grade }) => grade !== "judged")) return report.findings;
-  const { files, contextHashes } = await auditScope(project, { tree: workingTree(project.root) });
-  const evidence = measuredEvidence(project, files, signal);
+  const tree = workingTree(project.root);
+  const { files, contextHashes } = await auditScope(project, { tree });
+  const evidence = measuredEvidence(project, { tree, files }, signal);
   await evidence.survey(
     deletions.map(({ test }) => test),
     false,

@@ -15,6 +15,9 @@ export type TestCase = {
   collectedAs?: TestId[];
 };
 
+/** For each pytest test, a hash of the test code that it depends on. */
+export type ContextHashes = Pick<ReadonlyMap<TestId, string>, "get">;
+
 export type TestFile = {
   path: ProjectPath;
   language: string;

@@ -3,7 +3,7 @@ import { groupBy } from "../domain/collections.ts";
 import { carriesEdit, type EditUnit, mergeGroupOf } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
-import type { TestCase, TestFile } from "../domain/suite.ts";
+import type { ContextHashes, TestCase, TestFile } from "../domain/suite.ts";
 
 /** A finding is only ever matched against these, so its own path and lines lead nowhere. */
 export type Located = { file: TestFile; test: TestCase };
@@ -13,7 +13,7 @@ type History = { findings: readonly Finding[] } & Pick<AuditReport, "promises">;
 
 export type SuiteFacts = {
   files: readonly TestFile[];
-  contextHashes: ReadonlyMap<TestId, string>;
+  contextHashes: ContextHashes;
   isKept(test: TestId): boolean;
   history: History;
 };

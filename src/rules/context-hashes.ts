@@ -1,6 +1,7 @@
 import type { TestId } from "../domain/ids.ts";
+import { memoize } from "../domain/memo.ts";
 import type { SourceTree } from "../domain/source.ts";
-import type { TestFile } from "../domain/suite.ts";
+import type { ContextHashes, TestFile } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
 import { meaningOf } from "./facts/fingerprint.ts";
 import { settingOf } from "./facts/setting.ts";
@@ -15,8 +16,14 @@ import { type PythonTest, readSuite } from "./suite.ts";
 export async function contextHashes(
   tree: SourceTree,
   files: readonly TestFile[],
-): Promise<Map<TestId, string>> {
-  return contextHashesOf((await readSuite(tree, files)).tests);
+): Promise<ContextHashes> {
+  const tests = new Map((await readSuite(tree, files)).tests.map((test) => [test.id, test]));
+  // Hashing a test parses all that it imports, and most tests are never asked about.
+  const get = memoize((id: TestId) => {
+    const test = tests.get(id);
+    return test && contextHash(test);
+  });
+  return { get };
 }
 
 export function contextHashesOf(tests: readonly PythonTest[]): Map<TestId, string> {

@@ -2,7 +2,7 @@ import { groupBy } from "../domain/collections.ts";
 import type { Finding } from "../domain/finding.ts";
 import { findingId } from "../domain/finding-id.ts";
 import type { TestId } from "../domain/ids.ts";
-import type { TestCase, TestFile } from "../domain/suite.ts";
+import type { ContextHashes, TestCase, TestFile } from "../domain/suite.ts";
 import { unitsOf } from "./reconcile.ts";
 
 export type Rebased = {
@@ -22,7 +22,7 @@ type Place = { path: string; written: TestCase };
 export function rebase(
   findings: readonly Finding[],
   files: readonly TestFile[],
-  contextHashes: ReadonlyMap<TestId, string>,
+  contextHashes: ContextHashes,
 ): Rebased {
   const places = files.flatMap(({ path, cases }) => cases.map((written) => ({ path, written })));
   const byId = groupBy(places, ({ written }) => written.id);

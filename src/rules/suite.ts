@@ -56,8 +56,8 @@ export async function readSuite(
       const [definition, sites = []] = byPlace.get(`${written.span.start} ${path}`) ?? [];
       if (!definition) return [];
       const { module } = definition.scope;
-      const body = { scope: scopeOf(definition), steps: statementsOf(definition.node) };
-      return [{ id: written.id, case: written, definition, module, sites, ...body }];
+      const [scope, steps] = [scopeOf(definition), statementsOf(definition.node)];
+      return [{ id: written.id, case: written, definition, module, sites, scope, steps }];
     }),
   );
   return { codebase, files, tests };

@@ -31,9 +31,9 @@ export function isTripwire(node: Syntax): boolean {
 }
 
 /** Every node of the test's body, less the functions and classes defined in it. */
-export const bodyNodes = memoizeWeakly((test: PythonTest): Syntax[] =>
-  descendants(blockOf(test.definition.node), (child) => !opensScope(child)),
-);
+export function bodyNodes(test: PythonTest): Syntax[] {
+  return descendants(blockOf(test.definition.node), (child) => !opensScope(child));
+}
 
 export const checksOf = memoizeWeakly((test: PythonTest): Syntax[] =>
   bodyNodes(test).filter(isCheck),

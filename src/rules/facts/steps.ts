@@ -55,7 +55,7 @@ export function createReader(test: PythonTest, reading: Reading = {}): (node: Sy
 }
 
 /** Plain variables whose names nothing can observe. */
-const renameableNames = memoizeWeakly(({ definition, scope, module }: PythonTest): Set<string> => {
+function renameableNames({ definition, scope, module }: PythonTest): Set<string> {
   const nodes = descendants(undecorated(definition.node));
   if (nodes.some(observesNames)) return new Set();
   const variables = [...scope.names].filter(([, all]) =>
@@ -79,7 +79,7 @@ const renameableNames = memoizeWeakly(({ definition, scope, module }: PythonTest
   const names = new Set([...variables.map(([name]) => name), ...loopNames]);
   for (const name of nested) names.delete(name);
   return names;
-});
+}
 
 function observesNames({ type, text, tokens }: Syntax): boolean {
   if (type === "identifier") return /^(locals|vars|eval|exec)$/.test(text);
@@ -135,13 +135,14 @@ export function bodyKeyWith(test: PythonTest, reading: Reading): string {
   return contentHash(readSteps(test, steps, { ...reading, values: all }).join("\n"));
 }
 
-const withoutTemporaries = memoizeWeakly((test: PythonTest) => {
+function withoutTemporaries(test: PythonTest) {
+  const renameable = renameableNames(test);
   const uses = groupBy(usesOf(test.definition), ({ node }) => node.text);
   const values = new Map<string, Syntax>();
   const steps = test.steps.filter((step, index) => {
     const name = field(expressionOf(step), "left")?.text ?? "";
     const [binding, rebinding] = test.scope.names.get(name) ?? [];
-    if (!binding?.value || rebinding || !renameableNames(test).has(name)) return true;
+    if (!binding?.value || rebinding || !renameable.has(name)) return true;
     const [, use, secondUse] = uses.get(name) ?? [];
     const canInline =
       isImmutableLiteral(binding.value) ||
@@ -150,7 +151,7 @@ const withoutTemporaries = memoizeWeakly((test: PythonTest) => {
     return !canInline;
   });
   return { steps, values };
-});
+}
 
 /** Whether the statement reads the name exactly once, before it does anything else. */
 function isReadFirst(name: Syntax, statement: Syntax | undefined): boolean {

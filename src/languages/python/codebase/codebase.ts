@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { isSuiteFile, type PytestConfig, readPytestConfig } from "../../../config/pytest-config.ts";
 import type { ProjectPath } from "../../../domain/ids.ts";
 import { memoize } from "../../../domain/memo.ts";
@@ -27,6 +28,9 @@ export function isInlineTestFile({ config }: Codebase, path: ProjectPath): boole
   return !TEST_SUPPORT.test(path) && isSuiteFile(config, path.replace(/[^/]*$/, "module.py"));
 }
 
+/** Past this many files, what stays parsed is most of the heap. */
+const MANY_FILES = 2000;
+
 const opened = new WeakMap<SourceTree, Codebase>();
 
 /** Discovery and the rules ask for the same tree, and so share one parse of it. */
@@ -35,6 +39,8 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
   const known = opened.get(tree);
   if (known?.config.fingerprint === config.fingerprint) return known;
 
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
+  if (tree.paths.length > MANY_FILES) setFlagsFromString("--heap-growing-percent=20");
   const resolver = createResolver(tree.paths, config.pythonpath);
   const codebase: Codebase = {
     tree,

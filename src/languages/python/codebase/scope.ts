@@ -64,8 +64,9 @@ export function liveBindings(scope: Scope, name: string, at = Number.POSITIVE_IN
   return all.slice(Math.max(lastCertain, 0)).filter(({ kind }) => kind !== "deletion");
 }
 
-function bind(binding: Binding): void {
-  append(binding.scope.names, binding.name, binding);
+function bind({ name, kind, scope, node, conditional, value, source }: Binding): void {
+  // An object that was built by spreading takes three times the memory.
+  append(scope.names, name, { name, kind, scope, node, conditional, value, source });
 }
 
 function readScope(scope: Scope, block: Syntax): Scope {

@@ -35,7 +35,13 @@ const OPAQUE = new Set(["string_content", "dotted_name", "future_import_statemen
 export function parsePython(parse: Parse, text: string, mode?: "lazily"): ParsedSource {
   const tree = parse(text);
   const cursor = tree.walk();
-  const reading: Reading = { cursor, text, comments: [], isLazy: mode === "lazily" };
+  const reading: Reading = {
+    cursor,
+    text,
+    comments: [],
+    isLazy: mode === "lazily",
+    shared: memoize((word) => word),
+  };
   if (tree.rootNode.hasError) reading.problem = "it has a syntax error, or syntax that is too new";
   // Python ends a line there and the grammar does not, so a comment could hide code.
   if (/\r(?!\n)/.test(text)) reading.problem = "it has a line that ends in a carriage return alone";
@@ -59,6 +65,8 @@ type Reading = {
   text: string;
   comments: Span[];
   isLazy: boolean;
+  /** One string for all the leaves with this text. */
+  shared(word: string): string;
   problem?: string;
 };
 
@@ -83,7 +91,8 @@ function readNode(reading: Reading, type: string, depth: number): Syntax {
     readChildren(reading, node, depth);
     cursor.gotoParent();
   }
-  if (node.children.length === 0) node.text = reading.text.slice(node.start, node.end);
+  if (node.children.length === 0)
+    node.text = reading.shared(reading.text.slice(node.start, node.end));
   return node;
 }
 

@@ -1,7 +1,7 @@
 import type { Project } from "../config/project.ts";
 import { groupBy } from "../domain/collections.ts";
 import { UserError } from "../domain/errors.ts";
-import { pathOf, type TestId } from "../domain/ids.ts";
+import { pathOf, pathPrefix, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { discoverTests } from "../languages/discover.ts";
@@ -57,14 +57,6 @@ export function baseTree(project: Project, ref: string): SourceTree {
 }
 
 /** The tests that were added or edited since `base`. One that only moved is neither. */
-export async function touchedTests(
-  project: Project,
-  tree: SourceTree,
-  base: SourceTree,
-): Promise<TestId[]> {
-  return touchedAmong(await discoverTests(tree, project.settings), project, tree, base);
-}
-
 export async function touchedAmong(
   files: readonly TestFile[],
   project: Project,
@@ -106,8 +98,4 @@ function idsIn(files: readonly TestFile[]): TestId[] {
 
 function differs(tree: SourceTree, base: SourceTree, path: string): boolean {
   return tree.read(path)?.text !== base.read(path)?.text;
-}
-
-function pathPrefix(only = ""): string {
-  return only.replaceAll("\\", "/").replace(/^\.(\/|$)/, "");
 }

@@ -15,8 +15,6 @@ import { givenEvidence, measuredEvidence } from "./audit-evidence.ts";
 import { type AuditScope, auditScope, type ScopeOptions } from "./audit-scope.ts";
 import { storedAudit } from "./audit-store.ts";
 
-export { touchedTests } from "./audit-scope.ts";
-
 export type AuditOptions = ScopeOptions &
   Pick<
     AgentAuditOptions,

@@ -1,6 +1,6 @@
 import type { Project } from "../config/project.ts";
-import { readPytestConfig } from "../config/pytest-config.ts";
 import type { AuditReport } from "../domain/audit-report.ts";
+import { groupBy } from "../domain/collections.ts";
 import type { EditPlanner } from "../domain/edit-plan.ts";
 import type { Finding } from "../domain/finding.ts";
 import { memoize } from "../domain/memo.ts";
@@ -11,9 +11,11 @@ import { createPlanner } from "../edit/plan.ts";
 import { pythonEditor } from "../edit/python/editor.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { loadParser } from "../languages/parser.ts";
-import { openCodebase } from "../languages/python/codebase/codebase.ts";
-import { contextHashes } from "../rules/context-hashes.ts";
+import { contextHashesOf } from "../rules/context-hashes.ts";
+import { usesPluginFixture } from "../rules/facts/fixtures.ts";
+import { hasKeepComment } from "../rules/guards-by-text.ts";
 import { keptBy } from "../rules/keep.ts";
+import { readSuite } from "../rules/suite.ts";
 
 /**
  * The one source of dry runs, report diffs, suggestion blocks and commits. Runs no repository code.
@@ -28,12 +30,21 @@ export async function createEditPlanner(
   // The audit may have been given other globs, and its findings already keep to those.
   const settings = { ...project.settings, include: [], exclude: [] };
   const files = await discoverTests(tree, settings);
-  const config = readPytestConfig((path) => tree.read(path)?.text);
-  const [parse, codebase] = [await loadParser("python"), await openCodebase(tree, config)];
+  const { codebase, tests } = await readSuite(tree, files);
+  const parse = await loadParser("python");
+  const collectedIn = groupBy(
+    tests.flatMap((test) => test.sites.map(({ holder }) => ({ test, module: holder.module }))),
+    ({ module }) => module,
+  );
 
   const editorOf = memoize((file: TestFile) => {
     const module = file.language === "python" && codebase.module(file.path);
-    if (module) return pythonEditor(parse, module, file.inline);
+    if (module) {
+      const pluginUsers = (collectedIn.get(module) ?? []).flatMap(({ test }) =>
+        usesPluginFixture(test) ? test.definition.node : [],
+      );
+      return pythonEditor(parse, { module, inline: file.inline ?? false, pluginUsers });
+    }
     return otherLanguageEditor(file, tree, async (text) => {
       const read: SourceTree["read"] = (path) =>
         path === file.path ? { text, encoding: "utf8" } : tree.read(path);
@@ -44,8 +55,9 @@ export async function createEditPlanner(
   return createPlanner(
     {
       files,
-      contextHashes: await contextHashes(tree, files),
+      contextHashes: contextHashesOf(tests),
       isKept: keptBy(settings.keep),
+      hasKeepComment,
       history: { findings: known, promises },
     },
     editorOf,

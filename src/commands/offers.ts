@@ -11,7 +11,6 @@ import { takenByPlainApply } from "../edit/choose.ts";
 import { unifiedDiff } from "../edit/diff.ts";
 import type { FileChange } from "../github/commits.ts";
 import type { Proposal } from "../github/markers.ts";
-import { idOf } from "../github/memory.ts";
 import { type LinkTo, type Offer, weakestGrade } from "../github/proposal-text.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { git } from "../system/git.ts";
@@ -126,10 +125,6 @@ export async function linksFor(
     const lines = test ? `#L${test.startLine}-L${test.endLine}` : "";
     return `${repositoryUrl}/blob/${snapshot.commit}/${path}${lines}`;
   };
-}
-
-export function distinct(proposals: readonly Proposal[]): Proposal[] {
-  return [...new Map(proposals.map((proposal) => [idOf(proposal), proposal])).values()];
 }
 
 /** A parenthesis would end a Markdown link. */

@@ -11,6 +11,7 @@ import { auditMarkdown } from "../report/audit-markdown.ts";
 import type { PreviewedProposal, Proposal } from "../report/audit-proposals.ts";
 import { auditText } from "../report/audit-text.ts";
 import { auditHtml } from "../report/html/audit-html.ts";
+import { byPlace } from "../rules/carry-over.ts";
 import { statePath, writeAtomically } from "../system/storage.ts";
 import { createEditPlanner } from "./edits.ts";
 
@@ -66,10 +67,7 @@ export function summariseAudit(project: Project, report: AuditReport, refusals: 
 
 /** File by file, which is the order in which edits are cheapest to plan. */
 function proposalsOf({ findings }: AuditReport): Proposal[] {
-  const ordered = findings.toSorted((a, b) =>
-    a.path === b.path ? a.startLine - b.startLine : a.path < b.path ? -1 : 1,
-  );
-  return editUnits(ordered).map((unit) => {
+  return editUnits(findings.toSorted(byPlace)).map((unit) => {
     if (!unit.every(carriesEdit)) return { findings: unit, applied: "never" };
     return { findings: unit, applied: unit.every(takenByPlainApply) ? "plainly" : "on request" };
   });

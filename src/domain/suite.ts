@@ -13,6 +13,8 @@ export type TestCase = {
   hash: string;
   /** The ids that the runner gives it, if other than `id` alone: a mixin's test has several. */
   collectedAs?: TestId[];
+  /** Outside Python: the comments above it, and above each suite around it. */
+  commentsAbove?: string;
 };
 
 /** For each pytest test, a hash of the test code that it depends on. */

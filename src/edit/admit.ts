@@ -15,6 +15,7 @@ export type SuiteFacts = {
   files: readonly TestFile[];
   contextHashes: ContextHashes;
   isKept(test: TestId): boolean;
+  hasKeepComment(file: TestFile, test: TestCase): boolean;
   history: History;
 };
 
@@ -59,11 +60,14 @@ export function createGate(suite: SuiteFacts): Gate {
   };
 
   const whyOffLimits = (finding: Finding): string | undefined => {
-    const { file } = locate(finding) as Located;
+    const { file, test } = locate(finding) as Located;
     if (file.path !== finding.path || file.language !== finding.language)
       return "has a finding that names another file or language";
     if (file.uneditable) return `is in a file that cannot be edited: ${file.uneditable}`;
     if (suite.isKept(finding.test)) return 'is listed in the "keep" setting';
+    // A context hash covers such a comment. Without one, it may have been added since the audit.
+    if (!finding.contextHash && suite.hasKeepComment(file, test))
+      return "has a comment that says to keep it";
     const heir = keepsEveryCheck(finding) ? undefined : reliedOnBy.get(finding.test);
     return heir && `must stay, because ${heir} was removed on the strength of it`;
   };

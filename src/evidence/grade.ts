@@ -1,11 +1,10 @@
+import { carriesEdit, isUntried } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { Measurements } from "../domain/measurements.ts";
 import type { TestCase, TestFile } from "../domain/suite.ts";
 import { createDeletionJudge, type DeletionJudge } from "./deletion.ts";
 import { evidenceOf, type Facts, factsOf, killCount, whyUnmeasured } from "./facts.ts";
-
-export { describeEvidence } from "./facts.ts";
 
 type Grading = {
   measurements: Measurements;
@@ -33,7 +32,7 @@ export function gradeFindings(
   for (const written of files.flatMap((file) => file.cases)) {
     for (const id of [written.id, ...(written.collectedAs ?? [])]) cases.set(id, written);
   }
-  const edits = findings.filter(isEdit);
+  const edits = findings.filter(carriesEdit);
   // An agent that wanted this test gone too was not counting on it.
   const overruled = findings.filter(({ category }) => category === "overruled");
   const fates = new Map([...overruled, ...edits].map(({ test, action }) => [test, action]));
@@ -65,10 +64,6 @@ export function gradeFindings(
   return findings.map((finding) => grade(finding, grading));
 }
 
-function isEdit({ action, newCode }: Finding): boolean {
-  return action === "rewrite" ? newCode !== undefined : action !== "keep";
-}
-
 function unmeasured(finding: Finding, cause: string, facts?: Facts): Finding {
   if (finding.source === "rule" || finding.action === "keep") return finding;
   const why = finding.language === "python" ? cause : "only pytest tests can be";
@@ -83,8 +78,7 @@ function grade(given: Finding, grading: Grading): Finding {
   if (cause) return unmeasured(finding, cause, facts);
 
   if (finding.action !== "delete") {
-    const unrun = finding.newCode?.author === "model" && !finding.newCode.hasRun;
-    const summary = `${killCount(facts)}.${unrun ? " The new code has not been run." : ""}`;
+    const summary = `${killCount(facts)}.${isUntried(finding) ? " The new code has not been run." : ""}`;
     return { ...finding, evidence: evidenceOf(summary, facts) };
   }
   return finding.source === "rule"

@@ -38,6 +38,8 @@ const markerSchema = z.discriminatedUnion("kind", [
     kind: z.literal("summary"),
     scope: scopeSchema,
     proposals: z.array(proposalSchema),
+    /** The ids of all that have had a thread. One that no longer holds may have been deleted. */
+    threaded: z.array(z.string()).optional(),
     /** Markdown about the audit as a whole. */
     note: z.string(),
     digest: z.string(),

@@ -1,3 +1,4 @@
+import { isUntried } from "../domain/edit-units.ts";
 import type { Finding, Grade } from "../domain/finding.ts";
 import { GRADE_MEANINGS } from "../domain/grades.ts";
 import { type TestId, withoutPath } from "../domain/ids.ts";
@@ -18,6 +19,8 @@ export type LinkTo = (test: TestId) => string;
 const VERBS = { keep: "Keep", delete: "Delete", merge: "Merge", rewrite: "Repair" };
 const NAMES_SHOWN = 4;
 const FAULTS_SHOWN = 3;
+/** A test's name could mention someone or skip CI by an odd character, and close an issue by its number or address. */
+const ACTS_IN_A_COMMIT = /[^\p{L}\p{N} ./:_-]|(?<=\bGH)-(?=\d)|(?<=\/(?:issues|pull))\/(?=\d)/giu;
 
 export function titleOf({ findings }: Proposal, linkTo?: LinkTo): string {
   const names = findings.slice(0, NAMES_SHOWN).map(({ test }) => nameOf(test, linkTo));
@@ -28,7 +31,7 @@ export function titleOf({ findings }: Proposal, linkTo?: LinkTo): string {
 /** The verdict, its reason, the covering test, the grade and its evidence. */
 export function describeProposal(proposal: Proposal, linkTo: LinkTo): string {
   const [finding] = proposal.findings;
-  const { coveredBy, evidence, protection, newCode } = finding;
+  const { coveredBy, evidence, protection } = finding;
   const grade = weakestGrade(proposal.findings);
   const facts = [
     coveredBy && `Covered by ${nameOf(coveredBy, linkTo)}.`,
@@ -41,9 +44,7 @@ export function describeProposal(proposal: Proposal, linkTo: LinkTo): string {
           `Only this test notices ${codeSpan(before)} becoming ${codeSpan(after)} at ${codeSpan(`${path}:${line}`)}.`,
       ),
     protection && `Protected: ${escapeMarkdown(protection)}`,
-    newCode?.author === "model" &&
-      !newCode.hasRun &&
-      "A model wrote this code. It has not been run.",
+    isUntried(finding) && "A model wrote this code. It has not been run.",
   ];
   const list = facts.flatMap((fact) => (fact ? [`- ${fact}`] : []));
   return `**${titleOf(proposal)}.** ${escapeMarkdown(finding.reason)}\n\n${list.join("\n")}`;
@@ -74,11 +75,10 @@ export function closedText(proposal: Proposal, appliedIn?: string): string {
   return `~~${titleOf(proposal)}.~~ ${appliedIn ? `Applied in ${appliedIn}.` : "This no longer applies."}`;
 }
 
-/** A test's name could mention someone, close an issue or skip CI, so odd characters go. */
 export function commitText(proposals: readonly Proposal[], footer: string) {
   const lines = proposals.map((proposal) => {
     const { findings } = proposal;
-    const names = findings.map(({ test }) => test.replace(/[^\p{L}\p{N} ./:_-]/gu, "?"));
+    const names = findings.map(({ test }) => test.replace(ACTS_IN_A_COMMIT, "?"));
     return `- ${VERBS[findings[0].action]} ${names.join(", ")} (${weakestGrade(findings)})`;
   });
   return { headline: "Prune redundant tests", body: paragraphs(lines.join("\n"), footer) };

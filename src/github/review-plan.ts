@@ -38,9 +38,7 @@ export function boardOf({ threads, comments }: Conversation, scope: Scope): Boar
 export function placeOffers(offers: readonly Offer[], board: Board, maxThreads: number): Placement {
   const open = new Map(openThreads(board).map((one) => [idOf(one.marker.proposal), one]));
   const listed = board.summary?.marker.proposals ?? [];
-  const said = new Set(
-    [...board.threads.map(({ marker }) => marker.proposal), ...listed].map(idOf),
-  );
+  const said = new Set([...everThreaded(board), ...listed.map(idOf)]);
   const threaded = offers.flatMap((offer) => {
     const thread = open.get(idOf(offer.proposal));
     return thread ? [{ offer, thread }] : [];
@@ -115,19 +113,33 @@ export function planUpdates(
 
 /** The summary's new body. Undefined if it says that already, or there is nothing to say. */
 export function planSummary(
-  { scope, summary }: Board,
+  board: Board,
   now: { inline: readonly Offer[]; listed: readonly Offer[]; note: string; linkTo: LinkTo },
 ): string | undefined {
+  const { scope, summary } = board;
   if (!summary && now.inline.length + now.listed.length === 0) return undefined;
+  const threaded = [
+    ...new Set([...everThreaded(board), ...now.inline.map(({ proposal }) => idOf(proposal))]),
+  ];
   let digest = "";
   const body = fitBody(now.listed.length, (shown) => {
     const listed = now.listed.slice(0, shown);
     const text = summaryText({ ...now, scope, listed, leftOut: now.listed.length - shown });
     const proposals = listed.map(({ proposal }) => proposal);
     digest = digestOf(text, listed);
-    return withMarker({ kind: "summary", scope, proposals, note: now.note, digest }, text);
+    return withMarker(
+      { kind: "summary", scope, proposals, threaded, note: now.note, digest },
+      text,
+    );
   });
   return summary?.marker.digest === digest && !summary.editedBy ? undefined : body;
+}
+
+function everThreaded({ threads, summary }: Board): string[] {
+  return [
+    ...(summary?.marker.threaded ?? []),
+    ...threads.map(({ marker }) => idOf(marker.proposal)),
+  ];
 }
 
 /** A thread that someone else edited is theirs now. */

@@ -1,10 +1,9 @@
 import { lineFinder } from "../domain/lines.ts";
-import type { Span } from "../domain/source.ts";
 import type { TestCase } from "../domain/suite.ts";
 import { contentHash } from "../system/hash.ts";
 import type { Source } from "./definition.ts";
 
-export type NamedSpan = { name: string; span: Span };
+export type NamedSpan = Pick<TestCase, "name" | "span" | "commentsAbove">;
 
 /** `found` is in source order. A repeated name gets ` #2`, ` #3` and so on. */
 export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): TestCase[] {
@@ -12,7 +11,7 @@ export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): Te
   const counts = new Map<string, number>();
   const lineAt = lineFinder(text);
 
-  return found.map(({ name: written, span }) => {
+  return found.map(({ name: written, span, commentsAbove }) => {
     let count = (counts.get(written) ?? 0) + 1;
     while (count > 1 && taken.has(`${written} #${count}`)) count++;
     counts.set(written, count);
@@ -24,6 +23,7 @@ export function casesOf({ path, text }: Source, found: readonly NamedSpan[]): Te
       endLine: lineAt(span.end),
       span,
       hash: contentHash(dedent(text.slice(span.start, span.end))),
+      commentsAbove,
     };
   });
 }

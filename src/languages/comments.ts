@@ -4,11 +4,11 @@ import { type Line, lineAround, linesAbove, linesBelow } from "./lines.ts";
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|#(?![[!{]|if|include|end|else|pragma|define)|--)/;
 const COMMENT = /(?<!\S)(?:\/\/|\/\*|#\s|--\s).*|^\s*\*.*/gm;
 
-/** The comments above a test and in it, in any language but Python. Goes by the text alone. */
-export function commentsOn({ text }: TestFile, { span }: TestCase): string {
+/** The comments above a test and in it. The text alone shows most, even with no syntax tree. */
+export function commentsOn({ text }: TestFile, { span, commentsAbove = "" }: TestCase): string {
   const above = leadingComments(linesAbove(text, lineAround(text, span.start).start));
   const inside = text.slice(span.start, lineAround(text, span.end).end).match(COMMENT) ?? [];
-  return [...above.reverse(), ...inside].map((line) => line.trim()).join("\n");
+  return [commentsAbove, ...above.reverse(), ...inside].map((line) => line.trim()).join("\n");
 }
 
 /** The comments that head a file. */

@@ -8,7 +8,7 @@ import { casesOf } from "./cases.ts";
 import type { Language, Matcher, Source } from "./definition.ts";
 import { globMatcher } from "./globs.ts";
 import { firstOffset } from "./lines.ts";
-import { outlineOf } from "./outline.ts";
+import { commentsAbove, outlineOf } from "./outline.ts";
 import { isForeign, isGenerated, isSample, looksLikeTests } from "./own-files.ts";
 import { pytestConfigOf } from "./python/codebase/codebase.ts";
 import { discoverPytest } from "./python/discover.ts";
@@ -124,7 +124,11 @@ const parsedFiles = memoizeWeakly((tree: SourceTree) =>
 function readBySyntax(source: Source, language: Language): Promise<TestFile> {
   return withSyntax(language, source, (root) => {
     const { tests, problem } = outlineOf(root, language, source);
-    const found = tests.map(({ names, span }) => ({ name: names.join("::"), span }));
+    const found = tests.map((test) => ({
+      name: test.names.join("::"),
+      span: test.span,
+      commentsAbove: commentsAbove(test, source),
+    }));
     const uneditable = problem ?? syntaxProblem(root);
     const file = { ...source, language: language.name, cases: casesOf(source, found), uneditable };
     return NAMED_FOR_TESTS.test(source.path) ? file : { ...file, inline: true };

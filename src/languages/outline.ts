@@ -83,6 +83,11 @@ export function outlineOf(root: Node, language: Language, source: Source): Outli
   return { file, tests };
 }
 
+/** Those of the suites around a part come first. */
+export function commentsAbove({ parent, cut, span }: Part, source: Source): string {
+  return (parent ? commentsAbove(parent, source) : "") + source.text.slice(cut.start, span.start);
+}
+
 /** A method that is named like a test may be one to a runner that is configured otherwise. */
 function isSetup(node: Node, language: Language, source: Source): boolean {
   const isMethod = /function|method/.test(node.type) && node.parent?.parent !== null;

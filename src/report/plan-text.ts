@@ -1,7 +1,7 @@
 import type { AuditPlan, Estimate } from "../domain/audit-plan.ts";
 import { groupBy, sumOf } from "../domain/collections.ts";
 import { counted, dollars } from "../domain/figures.ts";
-import { printable } from "./progress-text.ts";
+import { printable } from "./terminal.ts";
 
 const NO_TESTS =
   'No tests to audit. Check "include", "exclude", --only and --base, or name other test files with --match.';

@@ -3,6 +3,7 @@ import type { Usage } from "../domain/audit-report.ts";
 import { sumOf } from "../domain/collections.ts";
 import { counted, dollars } from "../domain/figures.ts";
 import { sumUsage } from "../domain/usage.ts";
+import { printable } from "./terminal.ts";
 
 type Screen = { columns: number; rows: number };
 
@@ -53,11 +54,6 @@ export function progressTable(progress: AuditProgress, { columns, rows }: Screen
     ...(shown.length < groups.length ? [`and ${groups.length - shown.length} more`] : []),
   ];
   return lines.map((line) => printable(line).slice(0, columns - 1));
-}
-
-/** Paths, tool names and providers' errors must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ").trimEnd();
 }
 
 function spending(usage: Usage): string {

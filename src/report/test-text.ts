@@ -1,6 +1,7 @@
 import { sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import type { Cause, TestReport } from "../domain/test-run.ts";
+import { inert } from "./terminal.ts";
 import { clip, describeShadow, headlineOf, messageLines, phaseOf } from "./test-wording.ts";
 
 /** Up to this many causes are each shown in full. More are most likely one fault's many faces. */
@@ -21,8 +22,7 @@ export function renderTestText(report: TestReport): string {
     shadow ? describeShadow(shadow, run) : [],
     missed ?? [],
   ];
-  const text = [...renderDigest(digest), ending.flat().join("\n")].join("\n\n");
-  return text.replace(/[^\P{Cc}\n\t]/gu, "");
+  return inert([...renderDigest(digest), ending.flat().join("\n")].join("\n\n"));
 }
 
 function renderDigest(digest: readonly Cause[]): string[] {

@@ -1,9 +1,10 @@
 import type { AuditReport } from "../domain/audit-report.ts";
+import { carriesEdit, editUnits } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import { pathOf, siblingId, type TestId } from "../domain/ids.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
-import { type Commitments, editsTest, settle, unitsOf } from "./reconcile.ts";
+import { type Commitments, settle } from "./reconcile.ts";
 
 /** The suite as it now stands. */
 type Present = { tree: SourceTree; files: readonly TestFile[] };
@@ -16,7 +17,7 @@ export function commitmentsOf(
 ): Commitments {
   const exists = existence(present);
   const audited = new Set(scope);
-  const standing = unitsOf(scope && stored ? stored.findings : [])
+  const standing = editUnits(scope && stored ? stored.findings : [])
     .filter(
       (unit) =>
         unit.every(({ test }) => exists(test)) && !unit.every(({ test }) => audited.has(test)),
@@ -60,8 +61,8 @@ export function carryOver(
   const promises = [...promised].map(([keep, covers]) => ({ keep, covers }));
   if (!stored || !scope) return { ...whole, promises };
 
-  const edited = new Set(report.findings.filter(editsTest).map(({ test }) => test));
-  const carried = unitsOf(standing)
+  const edited = new Set(report.findings.filter(carriesEdit).map(({ test }) => test));
+  const carried = editUnits(standing)
     .filter((unit) => !unit.some(({ test }) => edited.has(test)))
     .flat();
   const carriedTests = new Set(carried.map(({ test }) => test));

@@ -1,7 +1,5 @@
-import { fnmatch } from "../config/fnmatch.ts";
-import { pathOf, type TestId } from "../domain/ids.ts";
-import { memoize } from "../domain/memo.ts";
-import { globMatcher } from "../languages/globs.ts";
+import { pathOf, type TestId, withoutPath } from "../domain/ids.ts";
+import { testGlob } from "../languages/globs.ts";
 
 /** `globs` name files, folders, classes or tests; `ids` are single tests. */
 export function keptBy(
@@ -9,20 +7,17 @@ export function keptBy(
   ids: readonly TestId[] = [],
 ): (test: TestId) => boolean {
   const named = new Set(ids);
-  const patterns = globs.map((glob) => {
-    const [file = "", ...names] = glob.split("::");
-    return { coversFile: memoize(globMatcher([file || "*"])), name: names.join("::") };
-  });
+  const patterns = globs.map(testGlob);
   return (test) => {
-    const path = pathOf(test);
-    const own = test.slice(path.length + "::".length);
+    const own = withoutPath(test);
     return (
       named.has(test) ||
-      patterns.some(({ coversFile, name }) => {
-        if (coversFile(path))
-          return !name || [name, `${name}::*`, `*::${name}`].some((form) => fnmatch(own, form));
+      patterns.some(({ name, covers, coversFile }) => {
+        if (covers(test)) return true;
         // A bare pattern such as `*_smoke` may be about the test's name.
-        return !name && own.split("::").some(coversFile);
+        if (!name) return own.split("::").some(coversFile);
+        // To keep one row is to keep its test.
+        return coversFile(pathOf(test)) && name.startsWith(`${own}[`);
       })
     );
   };

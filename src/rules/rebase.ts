@@ -1,9 +1,9 @@
 import { groupBy } from "../domain/collections.ts";
+import { editUnits } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import { findingId } from "../domain/finding-id.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { ContextHashes, TestCase, TestFile } from "../domain/suite.ts";
-import { unitsOf } from "./reconcile.ts";
 
 export type Rebased = {
   /** The findings that still hold, at their tests' present places. */
@@ -65,7 +65,7 @@ export function rebase(
   });
 
   const result: Rebased = { findings: [], moved: 0, stale: [], gone: [] };
-  for (const unit of unitsOf(findings)) {
+  for (const unit of editUnits(findings)) {
     const holders = new Set(
       unit.map((finding) => placeOf(finding)?.written.id.replace(/::[^:]*$/, "")),
     );

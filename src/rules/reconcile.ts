@@ -1,4 +1,4 @@
-import { groupBy } from "../domain/collections.ts";
+import { carriesEdit, editUnits } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import { findingId } from "../domain/finding-id.ts";
 import type { TestId } from "../domain/ids.ts";
@@ -25,7 +25,7 @@ export function reconcile(verdicts: Verdicts, commitments: Commitments): Finding
   const ruled = new Map(ofRules.map((finding) => [finding.test, finding]));
   const repaired = new Set<TestId>();
 
-  const ofAgents = unitsOf(verdicts.ofAgents).flatMap((unit) => {
+  const ofAgents = editUnits(verdicts.ofAgents).flatMap((unit) => {
     const [first] = unit;
     const advice = ruled.get(first.test);
     if (
@@ -43,11 +43,11 @@ export function reconcile(verdicts: Verdicts, commitments: Commitments): Finding
       ? `${kept.test} is marked to keep`
       : taken && `a rule has its own finding on ${taken.test}`;
     const rest = unit.filter(({ test }) => !ruled.has(test));
-    return obstacle && editsTest(first) ? rest.map((each) => overruled(each, obstacle)) : rest;
+    return obstacle && carriesEdit(first) ? rest.map((each) => overruled(each, obstacle)) : rest;
   });
 
   const guarded = ofAgents.map((finding) => {
-    const protection = editsTest(finding) && protections.get(finding.test)?.reason;
+    const protection = carriesEdit(finding) && protections.get(finding.test)?.reason;
     return protection ? { ...finding, protection } : finding;
   });
   return settle([...ofRules.filter(({ test }) => !repaired.has(test)), ...guarded], commitments);
@@ -65,7 +65,7 @@ export function settle(
   const changed = new Set<TestId>();
   const commit = (finding: Finding): void => {
     if (altersChecks(finding)) changed.add(finding.test);
-    if (editsTest(finding))
+    if (carriesEdit(finding))
       for (const { test } of finding.reliesOn) reliedOn.set(test, finding.test);
   };
   const obstacleTo = (finding: Finding): string | undefined => {
@@ -77,7 +77,7 @@ export function settle(
   };
 
   standing.forEach(commit);
-  return unitsOf(findings).flatMap((unit) => {
+  return editUnits(findings).flatMap((unit) => {
     const obstacle = unit.map(obstacleTo).find(Boolean);
     if (obstacle)
       return unit.flatMap((each) => (each.source === "agent" ? overruled(each, obstacle) : []));
@@ -86,23 +86,9 @@ export function settle(
   });
 }
 
-/** The members of a merge stand or fall together. */
-export function unitsOf(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  return [
-    ...groupBy(
-      findings,
-      (finding) => (finding.action === "merge" && finding.mergeGroup) || finding,
-    ).values(),
-  ];
-}
-
-export function editsTest({ action, newCode }: Finding): boolean {
-  return action === "rewrite" ? newCode !== undefined : action !== "keep";
-}
-
 /** A rule's merge keeps every row, so the test goes on covering what it covered. */
 export function altersChecks(finding: Finding): boolean {
-  return editsTest(finding) && !(finding.action === "merge" && finding.source === "rule");
+  return carriesEdit(finding) && !(finding.action === "merge" && finding.source === "rule");
 }
 
 function overruled(finding: Finding, obstacle: string): Finding {

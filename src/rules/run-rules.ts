@@ -1,3 +1,4 @@
+import { carriesEdit } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import { findingId } from "../domain/finding-id.ts";
 import type { ProjectPath, TestId } from "../domain/ids.ts";
@@ -5,10 +6,10 @@ import type { Measurements } from "../domain/measurements.ts";
 import { memoize } from "../domain/memo.ts";
 import { RULES } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
+import { type Guards, guardsByText } from "./guards-by-text.ts";
 import { observe } from "./observations.ts";
-import { type Guards, guardsInOtherLanguages } from "./other-languages.ts";
 import { isMarkedToKeep, protectionOf } from "./protections.ts";
-import { altersChecks, type Commitments, editsTest } from "./reconcile.ts";
+import { altersChecks, type Commitments } from "./reconcile.ts";
 import type { Audit, Proposal } from "./rule.ts";
 import type { PythonTest, Suite } from "./suite.ts";
 
@@ -31,7 +32,7 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   const mentions = findMentions(suite, options.neighbours ?? suite.codebase.tree.paths);
   const protection = memoize((test: PythonTest) => protectionOf(test, mentions.get(test)));
   const audited = suite.tests.filter(({ id }) => targets.has(id));
-  const { protections, markedToKeep } = guardsInOtherLanguages(suite.files, targets);
+  const { protections, markedToKeep } = guardsByText(suite, targets);
   for (const { id } of audited.filter(isMarkedToKeep)) markedToKeep.add(id);
   const open = new Set(
     audited.filter(
@@ -41,7 +42,7 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   const decided = new Map<PythonTest, Finding>();
   const { standing = [], promised } = options.commitments ?? {};
   const covers = standing
-    .filter(editsTest)
+    .filter(carriesEdit)
     .flatMap(({ reliesOn }) => reliesOn.map(({ test }) => test));
   const reliedOn = new Set([...covers, ...(promised?.keys() ?? [])]);
   const leaving = new Set(standing.filter(altersChecks).map(({ test }) => test));

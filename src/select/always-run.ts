@@ -1,7 +1,6 @@
-import { Minimatch } from "minimatch";
-import { fnmatch } from "../config/fnmatch.ts";
-import { type NodeId, pathOf, testOf } from "../domain/ids.ts";
+import { type NodeId, pathOf } from "../domain/ids.ts";
 import type { Decision, SelectedFile } from "../domain/selection.ts";
+import { testGlob } from "../languages/globs.ts";
 
 type SuiteFile = Pick<SelectedFile, "path" | "tests">;
 
@@ -19,13 +18,13 @@ export function addAlwaysRun(
   const { selection } = decision;
   if (patterns.length === 0 || selection.kind === "all") return decision;
 
-  const rules = patterns.map(ruleOf);
-  const isNamed = (id: NodeId) => rules.some((rule) => rule.inFile(pathOf(id)) && rule.test(id));
+  const globs = patterns.map(testGlob);
+  const isNamed = (id: NodeId) => globs.some((glob) => glob.covers(id));
   const chosen = selection.kind === "some" ? selection.files : [];
   const files = new Map(chosen.map((file) => [file.path, file]));
   const added = new Set<string>();
   for (const { path, tests } of suite()) {
-    if (!rules.some((rule) => rule.inFile(path))) continue;
+    if (!globs.some((glob) => glob.coversFile(path))) continue;
     const before = files.get(path);
     const spared = (before?.spared ?? tests.map(({ id }) => id)).filter((id) => !isNamed(id));
     const left = new Set(spared);
@@ -48,18 +47,4 @@ export function addAlwaysRun(
 
 function explainAdded(before: ReturnType<Decision["explain"]>): ReturnType<Decision["explain"]> {
   return before.selected ? before : { selected: true, steps: [REASON] };
-}
-
-function ruleOf(pattern: string): { inFile(path: string): boolean; test(id: NodeId): boolean } {
-  const files = pathOf(pattern).replace(/^\.\/|\/$/g, "");
-  const globs = [files, `${files}/**`].map((glob) => new Minimatch(glob, { dot: true }));
-  const name = pattern.slice(pathOf(pattern).length);
-  return {
-    inFile: (path) => path === files || globs.some((glob) => glob.match(path)),
-    test(id) {
-      const start = pathOf(id).length;
-      const plain = testOf(id).slice(start);
-      return id.slice(start) === name || fnmatch(plain, name) || fnmatch(plain, `${name}::*`);
-    },
-  };
 }

@@ -55,6 +55,11 @@ test.for(
       String.raw`assert slug(r"a\tb")`,
     ),
     "spaces inside a string": pair('assert slug("a b")', 'assert slug("a  b")'),
+    "a format around a computed width": pair(
+      'assert slug(f"{1:>{fee(9)}}")',
+      'assert slug(f"{1:<{fee(9)}}")',
+    ),
+    "the spaces that an f-string echoes": pair('assert slug(f"{1 = }")', 'assert slug(f"{1=}")'),
     "a list and a tuple": pair("assert fee(*[9])", "assert fee(*(9,))"),
     "the side of a slice": pair('assert slug("ab"[1:])', 'assert slug("ab"[:1])'),
     grouping: pair("assert fee((1 + 2) * 3)", "assert fee(1 + 2 * 3)"),

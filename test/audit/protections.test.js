@@ -38,6 +38,14 @@ test.for(
       `class TestFee:  # tests-diet: keep\n${TWINS.replaceAll("()", "(self)").replace(/^(?=.)/gm, "    ")}`,
     ],
     "a keep setting for their folder": [TWINS, { settings: { keep: ["tests/"] } }],
+    "a keep setting for a folder with brackets in its name": [
+      { "tests/[id]/test_it.py": IMPORTS + TWINS },
+      { settings: { keep: ["tests/[id]"] } },
+    ],
+    "a keep setting that names one row of each": [
+      TWINS.replace(/def (\w+)\(\)/g, '@pytest.mark.parametrize("n", [1])\ndef $1(n)'),
+      { settings: { keep: [`${FILE}::test_a[1]`, `${FILE}::test_b[1]`] } },
+    ],
     "a fixture that may skip": [
       `@pytest.fixture\ndef db():\n    pytest.importorskip("db")\n${TWINS.replaceAll("()", "(db)")}`,
     ],
@@ -112,13 +120,18 @@ test("whatever an agent says, plain apply deletes no test that is protected, kep
 });
 
 test("in other languages too, a keep comment or a cited bug stops plain apply", async (t) => {
-  const tests = { marked: "// tests-diet: keep", cited: "// Regression for #123.", plain: "" };
-  const source = Object.entries(tests).map(
-    ([name, comment]) => `${comment}\ntest("${name}", () => {\n  expect(f()).toBe(1);\n});\n`,
-  );
-  const repo = createRepo(t, {
-    "f.test.js": `import { f } from "./f.js";\n\n${source.join("\n")}`,
-  });
+  const jsTest = (name) => `test("${name}", () => {\n  expect(f()).toBe(1);\n});\n`;
+  const source = [
+    'import { f } from "./f.js";\n',
+    `// tests-diet: keep\n${jsTest("marked")}`,
+    `// Regression for #123.\n${jsTest("cited")}`,
+    `/*\n  tests-diet: keep\n*/\n${jsTest("inBlock")}`,
+    `// tests-diet: keep\ndescribe("a", () => {\n${jsTest("inMarkedSuite")}});\n`,
+    `// See issue 45.\ndescribe("b", () => {\n${jsTest("inCitingSuite")}});\n`,
+    jsTest("markedLater"),
+    jsTest("plain"),
+  ];
+  const repo = createRepo(t, { "f.test.js": source.join("\n") });
   await useModel(
     t,
     repo,
@@ -126,7 +139,26 @@ test("in other languages too, a keep comment or a cited bug stops plain apply", 
   );
 
   await repo.cli("audit");
-  await repo.cli("apply");
+  repo.replace("f.test.js", 'test("markedLater', '// tests-diet: keep\ntest("markedLater');
+  repo.commit();
+  const { stderr } = await repo.cli("apply");
 
-  expect(repo.read("f.test.js").match(/(?<=test\(")\w+/g)).toEqual(["marked", "cited"]);
+  expect(stderr).toContain("markedLater has a comment that says to keep it");
+  expect(repo.read("f.test.js")).toBe(
+    source.slice(0, -1).join("\n").replace('test("markedLater', "// tests-diet: keep\n$&"),
+  );
+});
+
+test("a keep comment holds in a Python file that only --match names", async (t) => {
+  const checks = IMPORTS + TWINS.replace("def test_b", "# tests-diet: keep\n$&");
+  const repo = createRepo(t, projectOf({ "tests/checks.py": checks }));
+  await useModel(
+    t,
+    repo,
+    judging(() => ({ action: "delete" })),
+  );
+
+  const { stdout } = await repo.cli("audit", "--match=tests/checks.py", "--json");
+
+  expect(JSON.parse(stdout).findings.map(({ action }) => action)).toEqual(["delete", "keep"]);
 });

@@ -35,12 +35,13 @@ test("an audit since a base judges only what was added, and keeps the other stor
 });
 
 test("two partial audits at once lose nothing, and do not delete each other's cover", async (t) => {
-  // Each audit takes the other file's twin for the cover. Whichever is stored first stands.
-  const twin = "def test_twin():\n    assert fee(900) == 7\n";
+  // Each audit takes the other file's twin for the cover. The one that is stored second must yield.
+  const twin = (name) => `def test_${name}_twin():\n    assert fee(900) == 7\n\n\n`;
+  const twins = twin("one") + twin("other");
   const repo = createRepo(t, {
     ...TWO_PAIRS,
-    [FEES]: TWO_PAIRS[FEES] + twin,
-    [SLUGS]: TWO_PAIRS[SLUGS] + twin,
+    [FEES]: TWO_PAIRS[FEES] + twins,
+    [SLUGS]: TWO_PAIRS[SLUGS] + twins,
   });
 
   await Promise.all([FEES, SLUGS].map((path) => audit(repo, `--only=${path}`)));
@@ -49,7 +50,7 @@ test("two partial audits at once lose nothing, and do not delete each other's co
   const deleted = findings.map(({ test }) => test);
   expect(files.map(({ path }) => path)).toEqual([FEES, SLUGS]);
   expect(deleted).toEqual(expect.arrayContaining([`${FEES}::test_b`, `${SLUGS}::test_d`]));
-  expect(deleted.filter((id) => id.endsWith("test_twin"))).toHaveLength(1);
+  expect(deleted.filter((id) => id.endsWith("_twin"))).toHaveLength(3);
   expect(findings.filter(({ coveredBy }) => deleted.includes(coveredBy))).toEqual([]);
 });
 

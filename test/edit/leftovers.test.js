@@ -114,6 +114,10 @@ describe("what something else needs stays", () => {
   test.for([
     ["an autouse fixture", fixture("(autouse=True)")],
     ["a fixture named in a mark", `${fixture()}pytestmark = pytest.mark.usefixtures("thing")\n`],
+    [
+      "a fixture that an installed plugin's fixture may ask for",
+      `${fixture()}def test_page(client): ...\n`,
+    ],
     ["a fixture of a plugin", fixture(), { "conftest.py": 'pytest_plugins = ["tests.test_it"]\n' }],
     ["a fixture with a computed name", `${fixture()}def f(r, n): r.getfixturevalue(n)\n`],
     [

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { measurementsSchema } from "../../src/domain/measurements.ts";
-import { describeEvidence, gradeFindings } from "../../src/evidence/grade.ts";
+import { describeEvidence } from "../../src/evidence/facts.ts";
+import { gradeFindings } from "../../src/evidence/grade.ts";
 
 const id = (name) => `test_fee.py::${name}`;
 

@@ -76,6 +76,39 @@ describe.concurrent("/tests-diet apply", () => {
     expect(review.outputs.findings).toBe("0");
   });
 
+  test("does not let a project and one inside it each delete the other's cover", async (t) => {
+    const twin = `from shop.cart import subtotal\n${pyTest("test_seven", "assert subtotal([7]) == 7")}`;
+    const inApi = (files) =>
+      Object.fromEntries(Object.entries(files).map(([path, text]) => [`api/${path}`, text]));
+    const twins = inApi({ "tests/test_a.py": twin, "tests/test_b.py": twin });
+    // The outer project keeps the second twin, and the inner one the first.
+    const files = { ...inApi(SHOP), "tests-diet.config.json": '{ "keep": ["test_b.py"] }' };
+    const { hub, pull, command } = await reviewedPull(t, twins, { files });
+    await hub.run(pull.event(), { ...REVIEW, root: "api" });
+    expect(pull.threads().map(({ path }) => path)).toEqual(Object.keys(twins));
+
+    const answer = await command("/tests-diet apply");
+
+    expect(hub.store.git(["diff", "--name-only", "main", pull.head()])).toBe("api/tests/test_b.py");
+    expect(answer).toMatch(/Not applied:\s+- .*another project/);
+  });
+
+  test("lets no test's name close an issue from the commit message", async (t) => {
+    const { inputs } = await modelInputs(
+      t,
+      judging(() => ({ action: "delete" })),
+    );
+    const title = "fixes GH-7 and closes https://github.localhost/acme/shop/issues/8";
+    const changes = { "a.test.js": `test("${title}", () => {});\n` };
+    const { hub, pull, command } = await reviewedPull(t, changes, { inputs });
+
+    await command("/tests-diet apply all");
+
+    const message = hub.store.git(["log", "-1", "--format=%B", pull.head()]);
+    expect(message).toContain("- Delete a.test.js::fixes");
+    expect(message).not.toMatch(/GH-7|issues\/8/);
+  });
+
   test("keeps an executable file's mode, BOM and line ends", async (t) => {
     const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
     const { hub, pull, command } = await reviewedPull(t, (repo) => {

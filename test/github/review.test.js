@@ -91,6 +91,17 @@ describe.concurrent("a review", () => {
     ]);
   });
 
+  test("does not post a deleted thread again when its finding comes back", async (t) => {
+    const { hub, pull } = await reviewedPull(t, adding(SUBTOTAL_AGAIN));
+    await hub.run(pull.push(adding(SUBTOTAL_IS_INT)), REVIEW);
+    expect(pull.threads()).toEqual([]);
+
+    const review = await hub.run(pull.push(adding(SUBTOTAL_AGAIN)), REVIEW);
+
+    expect(writesOf(review)).toEqual(["issues/update-comment"]);
+    expect(pull.comments()[0].body).toContain("test_subtotal_again");
+  });
+
   test("remembers a resolved thread and a writer's thumbs-down, not an outsider's", async (t) => {
     const copies = ["a", "b", "c"].map((name) => SUBTOTAL_AGAIN.replace("again", name));
     const { hub, pull, command } = await reviewedPull(t, adding(...copies, SUBTOTAL_IS_INT));

@@ -134,3 +134,21 @@ test("a test's text stays text, in a terminal and in Markdown", () => {
   expect(renderTestMarkdown(report)).toContain("#### ``test_a.py::test_a[` # title]``");
   expect(renderTestMarkdown(report)).toContain(`\`\`\`\`text\n${message}\n\`\`\`\``);
 });
+
+test("no failure or path gives a command to the workflow that runs the CLI", async (t) => {
+  const message = "bad\n::error::forged\n##[warning]forged";
+  const repo = createRepo(t, { "README.md": "" });
+  repo.write({
+    "test_##[error].py": `def test_a():\n    raise ValueError(${JSON.stringify(message)})\n`,
+  });
+
+  const runs = [
+    await repo.cli("affected"),
+    await repo.cli("test"),
+    await repo.cli("test", "--json"),
+  ];
+
+  for (const { stdout } of runs) expect(stdout).not.toMatch(/^\s*::|##\[/m);
+  expect(runs[1].stdout).toContain("error::forged");
+  expect(JSON.parse(runs[2].stdout).digest[0].failure.message).toContain(message);
+});

@@ -168,18 +168,19 @@ test.for([
 
 test("the settings add tests that always run, and files that affect none", async (t) => {
   const settings = {
-    alwaysRun: ["tests/smoke", "**/test_it.py::test_x"],
+    alwaysRun: ["tests/smoke", "**/test_it.py::test_x", "test_ping*.py"],
     affectsNoTest: ["infra/**"],
   };
   const files = {
     "tests-diet.config.json": JSON.stringify(settings),
     "tests/smoke/test_up.py": "",
+    "tests/test_ping.py": "",
     [IT]: "",
   };
 
   const selected = await selectedAfter(t, files, { "infra/.env.tf": "" });
 
-  expect(selected).toEqual(["tests/smoke/test_up.py", IT]);
+  expect(selected).toEqual(["tests/smoke/test_up.py", IT, "tests/test_ping.py"]);
 });
 
 test("--why gives the chain from the change to the test, or says that there is none", async (t) => {

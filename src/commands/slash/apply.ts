@@ -1,20 +1,16 @@
-import { groupBy } from "../../domain/collections.ts";
 import { counted } from "../../domain/figures.ts";
-import { escapeMarkdown, fence } from "../../domain/markdown.ts";
+import { fence } from "../../domain/markdown.ts";
 import { createOnce } from "../../github/client.ts";
 import { branchTip, commitOnBranch, type FileChange } from "../../github/commits.ts";
 import { readConversation } from "../../github/conversation.ts";
 import { isFailure } from "../../github/failures.ts";
 import { BODY_LIMIT, type Proposal } from "../../github/markers.ts";
-import { idOf, knownProposals, type Standing } from "../../github/memory.ts";
 import { commitText, paragraphs, titleOf } from "../../github/proposal-text.ts";
-import { changesOf, distinct, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
-import { commitDetails, fetchPull, openRemoteProject } from "../session.ts";
+import { commitDetails } from "../session.ts";
 import { choose } from "./apply-choice.ts";
+import { prepareEdits } from "./apply-edits.ts";
 import type { Answer, Command, CommandContext } from "./index.ts";
 import { bulleted } from "./named.ts";
-
-type Prepared = { made: Proposal[]; changes: FileChange[]; patch: string; refusals: string[] };
 
 const ATTEMPTS = 3;
 const APPROVAL_NOTE =
@@ -46,7 +42,7 @@ async function applyOnHead(context: CommandContext): Promise<Answer> {
   if (!pull.open) return { text: "This pull request is closed, so nothing was applied." };
 
   const choice = await choose(context);
-  const { made, changes, patch, refusals } = await prepare(context, choice.chosen);
+  const { made, changes, patch, refusals } = await prepareEdits(context, choice.chosen);
   const refused = bulleted("Not applied:", [...choice.refusals, ...refusals]);
   if (made.length === 0) return { text: paragraphs("Nothing was applied.", refused, choice.hint) };
 
@@ -84,36 +80,6 @@ function commitOnce(
       return tip && commitDetails(session, tip).message.includes(footer) ? tip : undefined;
     },
   );
-}
-
-/** Plans the edits on the head as it is now. A test that changed since its review is refused. */
-async function prepare(
-  { session, conversation }: CommandContext,
-  chosen: readonly Standing[],
-): Promise<Prepared> {
-  const prepared: Prepared = { made: [], changes: [], patch: "", refusals: [] };
-  if (chosen.length === 0) return prepared;
-  const base = await fetchPull(session, conversation.pull);
-  for (const [prefix, standing] of groupBy(chosen, ({ scope }) => scope.prefix)) {
-    const project = await openRemoteProject(session, { prefix, trusted: base.baseTip });
-    const known = knownProposals(conversation, prefix);
-    const snapshot = snapshotAt(project, conversation.pull.head, known);
-    const wanted = distinct(standing.map(({ proposal }) => proposal));
-    const undercut = await undercutByBase(project, base, wanted);
-    const proposals = wanted.filter((proposal) => !undercut.has(proposal));
-    const { edits, skipped } = await snapshot.plan(findingsOf(proposals));
-    const carriedOut = new Set(edits.flatMap((edit) => edit.findings));
-    prepared.made.push(...proposals.filter((proposal) => carriedOut.has(idOf(proposal))));
-    prepared.changes.push(...changesOf(snapshot, edits));
-    prepared.patch += patchOf(snapshot, edits);
-    prepared.refusals.push(
-      ...skipped.map(({ reason }) => `${escapeMarkdown(reason)}.`),
-      ...[...undercut].map(
-        (one) => `${titleOf(one)}: the base branch changed a test that it relies on.`,
-      ),
-    );
-  }
-  return prepared;
 }
 
 function patchText(patch: string): string {

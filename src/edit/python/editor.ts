@@ -24,8 +24,10 @@ import { whyMisfit, whyNameIsNeeded } from "./obstacles.ts";
 import { leavesNothingOfUse } from "./spent-file.ts";
 
 type Rewrite = { test: Binding; snippet: Snippet; absorbed: Binding[] };
+type Target = Pick<Removal, "module" | "inline" | "pluginUsers">;
 
-export function pythonEditor(parse: Parse, module: Module, inline = false): FileEditor {
+export function pythonEditor(parse: Parse, target: Target): FileEditor {
+  const { module } = target;
   const functions = new Map(functionsOf(module.scope).map((each) => [each.node.start, each]));
   const bindingOf = (test: TestCase) => functions.get(test.span.start) as Binding;
   const snippetOf = memoizeWeakly((newCode: NewCode) => readSnippet(parse, module, newCode));
@@ -57,7 +59,7 @@ export function pythonEditor(parse: Parse, module: Module, inline = false): File
         return [{ test: bindingOf(change.test), snippet, absorbed: absorbedBy(change) }];
       });
       const tests = changes.map(({ test }) => bindingOf(test));
-      return editModule({ module, inline }, tests, rewrites);
+      return editModule(target, tests, rewrites);
     },
 
     isSound: async (text) => parses(parsePython(parse, text)),
@@ -71,14 +73,10 @@ function functionsOf(scope: Scope): Binding[] {
   });
 }
 
-function editModule(
-  { module, inline }: Pick<Removal, "module" | "inline">,
-  tests: readonly Binding[],
-  rewrites: readonly Rewrite[],
-) {
+function editModule(target: Target, tests: readonly Binding[], rewrites: readonly Rewrite[]) {
+  const { module } = target;
   const removal: Removal = {
-    module,
-    inline,
+    ...target,
     statements: new Set(tests.map(({ node }) => node)),
     items: new Set(),
     newlyUsed: new Set(

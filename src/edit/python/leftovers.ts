@@ -31,6 +31,8 @@ export type Removal = {
   module: Module;
   /** The module holds production code too, so of its leftovers only imports go. */
   inline: boolean;
+  /** Its tests that use an installed plugin's fixture, which may ask for any fixture here. */
+  pluginUsers: readonly Syntax[];
   statements: Set<Syntax>;
   /** Single names of import statements. */
   items: Set<ImportItem>;
@@ -188,7 +190,9 @@ function mayBeReachedUnseen(removal: Removal, binding: Binding): boolean {
   const around = mentionsAround(module, name);
   if (target.kind === "defined" && target.bindings.some(isFixture)) {
     const configured = JSON.stringify(module.codebase.config.section.usefixtures ?? "");
+    const stays = (test: Syntax) => removal.replaced.has(test) || !isRemoved(removal, test);
     return (
+      removal.pluginUsers.some(stays) ||
       // Another file may load this one as a plugin, which serves its fixtures to every test.
       referencesTo(module).length > 0 ||
       around.length > 0 ||

@@ -4,7 +4,7 @@ import type { ApplyResult, Refusal } from "../../domain/edit-plan.ts";
 import { counted } from "../../domain/figures.ts";
 import { type Choice, chooseFindings } from "../../edit/choose.ts";
 import { appliedLines, refusedLines } from "../../report/apply-text.ts";
-import { printable } from "../../report/progress-text.ts";
+import { printable } from "../../report/terminal.ts";
 import { type CliContext, EXIT, type ExitCode, print, printJson, tell } from "./context.ts";
 
 export type ApplyFlags = Omit<Choice, "ids"> & {

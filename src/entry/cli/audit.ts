@@ -1,7 +1,6 @@
-import { auditSuite } from "../../commands/audit.ts";
 import { baseTree } from "../../commands/audit-scope.ts";
-import { saveAudit } from "../../commands/audit-store.ts";
 import { summariseAudit } from "../../commands/report.ts";
+import { runAudit } from "../../commands/run-audit.ts";
 import { workingTree } from "../../system/trees.ts";
 import { type CliContext, EXIT, type ExitCode, print, printJson } from "./context.ts";
 import { createLiveView } from "./live-view.ts";
@@ -22,12 +21,11 @@ export async function run({ project, signal }: CliContext, flags: Flags): Promis
   const tree = workingTree(project.root);
   const base = flags.base === undefined ? undefined : baseTree(project, flags.base);
   const { onEvent, close } = createLiveView();
-  const report = await auditSuite(project, {
+  const { report, refusals } = await runAudit(project, {
     ...{ tree, base, only, limit, fresh, replan, signal, onEvent },
     measurements: "measure",
     useModel: flags.model !== false,
   }).finally(close);
-  const refusals = await saveAudit(project, report, tree);
 
   if (flags.json) printJson(report);
   else print(summariseAudit(project, report, refusals));

@@ -1,4 +1,5 @@
 import type { Project } from "../../config/project.ts";
+import { inert, inertJson } from "../../report/terminal.ts";
 
 export const EXIT = { fine: 0, failed: 1, incomplete: 2, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -7,14 +8,14 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 export type CliContext = { project: Project; signal: AbortSignal };
 
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${inert(text)}\n`);
 }
 
 /** Progress and warnings, kept off standard output so that `--json` stays parseable. */
 export function tell(text: string): void {
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${inert(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, undefined, 2));
+  process.stdout.write(`${inertJson(value)}\n`);
 }

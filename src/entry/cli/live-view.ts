@@ -1,10 +1,6 @@
 import type { AuditEvent, AuditProgress } from "../../domain/audit-progress.ts";
-import {
-  groupLine,
-  printable,
-  progressHeadline,
-  progressTable,
-} from "../../report/progress-text.ts";
+import { groupLine, progressHeadline, progressTable } from "../../report/progress-text.ts";
+import { printable } from "../../report/terminal.ts";
 
 type LiveView = { onEvent(event: AuditEvent): void; close(): void };
 

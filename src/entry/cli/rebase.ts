@@ -1,6 +1,6 @@
 import { rebaseAudit } from "../../commands/rebase.ts";
 import { counted } from "../../domain/figures.ts";
-import { printable } from "../../report/progress-text.ts";
+import { printable } from "../../report/terminal.ts";
 import { workingTree } from "../../system/trees.ts";
 import { type CliContext, EXIT, type ExitCode, print, printJson } from "./context.ts";
 

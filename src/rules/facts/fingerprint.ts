@@ -30,9 +30,17 @@ export function fingerprint(
     }
     if (next.children.length === 0) return JSON.stringify(next.text.replaceAll("\r\n", "\n"));
 
-    return `${next.type}${next.tokens.join()}(${next.children.map(print).filter(Boolean).join()})`;
+    const own = hasTextOfItsOwn(next)
+      ? JSON.stringify(module.text.slice(next.start, next.end))
+      : next.tokens.join();
+    return `${next.type}${own}(${next.children.map(print).filter(Boolean).join()})`;
   };
   return print(node);
+}
+
+/** No node holds the `>` of `f"{x:>{width}}"`, or the spaces that `f"{x = }"` prints. */
+function hasTextOfItsOwn({ type, tokens }: Syntax): boolean {
+  return type === "format_specifier" || (type === "interpolation" && tokens.includes("="));
 }
 
 const postponesAnnotations = memoizeWeakly(({ root }: Module): boolean =>

@@ -37,6 +37,13 @@ type Fixtures = {
 /** The fixtures of one class, module, conftest or plugin. */
 type Layer = { byName: Map<string, Fixture>; autouse: string[] };
 
+/** pytest's own, and pytest-mock's: none of them asks for a fixture of the project. */
+const SELF_SUFFICIENT = new Set(
+  `cache capfd capfdbinary caplog capsys capsysbinary capteesys doctest_namespace mocker monkeypatch
+  pytestconfig pytester record_property record_testsuite_property recwarn request subtests testdir
+  tmp_path tmp_path_factory tmpdir tmpdir_factory`.split(/\s+/),
+);
+
 /** The names that the test's signature and `usefixtures` marks ask for. */
 export function requestsOf(test: PythonTest): string[] {
   const fromTables = new Set(marksNamed(test, "parametrize").flatMap(directColumns));
@@ -98,6 +105,13 @@ function closure(holder: Holder, wanted: readonly string[], names: Set<string>):
   };
   for (const name of wanted) request(name, 0);
   return [...found];
+}
+
+/** An installed plugin's fixture may ask for one of the project's, as pytest-flask's `client` does for `app`. */
+export function usesPluginFixture(test: PythonTest): boolean {
+  const { requested, automatic, names } = fixturesOf(test);
+  const own = new Set([...requested, ...automatic].map(({ name }) => name));
+  return names.some((name) => !own.has(name) && !SELF_SUFFICIENT.has(name));
 }
 
 export function isFixtureName(holder: Holder, name: string): boolean {

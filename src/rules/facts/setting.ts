@@ -6,6 +6,7 @@ import { type Holder, looksLikeTestClass } from "../../languages/python/codebase
 import {
   decoratorsOf,
   doesNothing,
+  isScriptGuard,
   undecorated,
 } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
@@ -73,7 +74,7 @@ export const effectsOf = memoizeWeakly(({ scope, root }: Module): Code[] =>
 
 function hasEffect(statement: Syntax): boolean {
   if (statement.type.endsWith("_definition") || doesNothing(statement)) return false;
-  if (stringValue(field(statement, "condition")?.children[1]) === "__main__") return false;
+  if (isScriptGuard(statement)) return false;
   return descendants(statement, (child) => !opensScope(child)).some(
     (node) =>
       node.type === "assert_statement" ||

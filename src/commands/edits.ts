@@ -11,7 +11,7 @@ import { createPlanner } from "../edit/plan.ts";
 import { pythonEditor } from "../edit/python/editor.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { loadParser } from "../languages/parser.ts";
-import { contextHashesOf } from "../rules/context-hashes.ts";
+import { contextHashesOnDemand } from "../rules/context-hashes.ts";
 import { usesPluginFixture } from "../rules/facts/fixtures.ts";
 import { hasKeepComment } from "../rules/guards-by-text.ts";
 import { keptBy } from "../rules/keep.ts";
@@ -55,7 +55,7 @@ export async function createEditPlanner(
   return createPlanner(
     {
       files,
-      contextHashes: contextHashesOf(tests),
+      contextHashes: contextHashesOnDemand(tests),
       isKept: keptBy(settings.keep),
       hasKeepComment,
       history: { findings: known, promises },

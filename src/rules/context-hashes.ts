@@ -17,10 +17,14 @@ export async function contextHashes(
   tree: SourceTree,
   files: readonly TestFile[],
 ): Promise<ContextHashes> {
-  const tests = new Map((await readSuite(tree, files)).tests.map((test) => [test.id, test]));
-  // Hashing a test parses all that it imports, and most tests are never asked about.
+  return contextHashesOnDemand((await readSuite(tree, files)).tests);
+}
+
+/** Hashing a test parses all that it imports, and most tests are never asked about. */
+export function contextHashesOnDemand(tests: readonly PythonTest[]): ContextHashes {
+  const byId = new Map(tests.map((test) => [test.id, test]));
   const get = memoize((id: TestId) => {
-    const test = tests.get(id);
+    const test = byId.get(id);
     return test && contextHash(test);
   });
   return { get };

@@ -19,6 +19,8 @@ export type Failure =
 const BAD_KEY = /api.?key|authenticat|unauthori[sz]ed|not configured/i;
 /** Not "billing": ordinary rate limits of Google and Groq mention it. */
 const NO_CREDIT = /insufficient.(quota|balance)|credit balance/i;
+/** OpenAI and Groq, for a request that is larger than a whole minute's allowance. No wait helps. */
+const NEVER_FITS = /request too large/i;
 const ATTEMPTS = { rateLimit: 10, passing: 5 };
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
@@ -48,13 +50,14 @@ export function failureOf(
     return end("fatal", "Check the key");
   if (status === 402 || NO_CREDIT.test(text)) return end("fatal", "Check the account's credit");
   if (status === 404) return end("fatal", "Check the model's name and the base URL");
+  if (NEVER_FITS.test(text) || (status !== 429 && isContextOverflow(message)))
+    return end("refused", 'Lower "budget" (--budget)');
   if (waitMs > LONGEST_WAIT_MS) return end("fatal", "Run the audit again later");
   if (status === 429 || status === 529) {
     return attempt < ATTEMPTS.rateLimit
       ? { kind: "rate-limit", waitMs }
       : end("fatal", "Run the audit again later");
   }
-  if (isContextOverflow(message)) return end("refused", 'Lower "budget" (--budget)');
   if (!(status >= 500 || retryable)) return end("refused", "Try again, or with another model");
   return attempt < ATTEMPTS.passing
     ? { kind: "passing", waitMs }

@@ -122,6 +122,7 @@ test("the cap is never passed, and what it leaves is unaudited, not kept", async
 test.for([
   [429, "Quota exceeded for this API key, check your billing details", {}, "rate-limit"],
   [undefined, '{"error":{"code":429,"status":"RESOURCE_EXHAUSTED"}}', {}, "rate-limit"],
+  [429, "Request too large for m on tokens per min (TPM): Limit 30000", {}, "refused"],
   [429, "insufficient_quota", {}, "fatal"],
   [429, "Too many requests", { "retry-after": "86400" }, "fatal"],
   [400, "API key not valid", {}, "fatal"],

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { auditDropping } from "../support/graded-audit.js";
@@ -48,6 +48,23 @@ test("trials are repeated only when something that they depend on has changed", 
   repo.replace("test_post.py", ", (9, 9)", "");
   const weakened = await auditDropping(t, repo, isHeavy);
   expect(weakened.test_heavy.grade).toBe("lossy");
+});
+
+test("a hook that writes to pytest's terminal, and a folder that became a file, change no grade", async (t) => {
+  const repo = createRepo(t, {
+    ...POST,
+    "notes/rates.txt": "3\n",
+    "conftest.py": `def pytest_runtest_setup(item):
+    item.config.pluginmanager.get_plugin("terminalreporter").write_line(item.name)
+    item.config.get_terminal_writer().line("ready")
+`,
+  });
+  rmSync(join(repo.root, "notes"), { recursive: true });
+  repo.write({ notes: "3\n" });
+
+  const findings = await auditDropping(t, repo, isHeavy);
+
+  expect(findings.test_heavy.grade).toBe("measured");
 });
 
 test("the project's own options, encoding and line ends, and a damaged cache, change no grade", async (t) => {

@@ -1,11 +1,11 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { createLauncher, type Server, TrialsEnded } from "../evidence/trials/server.ts";
 import { pytestCommand } from "../pytest/command.ts";
 import { startProcess } from "../system/process.ts";
+import { inScratchFolder } from "../system/scratch.ts";
 
 /** One more than the cores, so that none idles while a reply is on its way. */
 export const LANES = Math.min(availableParallelism() + 1, 16);
@@ -29,30 +29,30 @@ export async function withTrials(
   work: (server: () => Promise<Server>) => Promise<void>,
 ): Promise<string | undefined> {
   signal?.throwIfAborted();
-  const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "td-")));
-  const ending = new AbortController();
-  const end = () => ending.abort();
-  const timer = setTimeout(end, Math.min(seconds * 1000, LONGEST_TIMER_MS));
-  signal?.addEventListener("abort", end);
-  const launcher = createLauncher((paths) => startPytest(project, scratch, paths), ending.signal);
-  let server: Promise<Server> | undefined;
-  try {
-    await work(() => {
-      server ??= launcher.start(files());
-      return server;
-    });
-    return undefined;
-  } catch (error) {
-    signal?.throwIfAborted();
-    if (error instanceof TrialsEnded) return error.message;
-    throw error;
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", end);
-    end();
-    await launcher.stopped();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  }
+  return inScratchFolder("td-", async (scratch) => {
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    const timer = setTimeout(end, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+    signal?.addEventListener("abort", end);
+    const launcher = createLauncher((paths) => startPytest(project, scratch, paths), ending.signal);
+    let server: Promise<Server> | undefined;
+    try {
+      await work(() => {
+        server ??= launcher.start(files());
+        return server;
+      });
+      return undefined;
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof TrialsEnded) return error.message;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      end();
+      await launcher.stopped();
+    }
+  });
 }
 
 function startPytest(project: Project, scratch: string, files: readonly ProjectPath[]) {

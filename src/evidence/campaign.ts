@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { sumOf } from "../domain/collections.ts";
 import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
 import type { Mutant } from "./mutants/mutant.ts";
 import { type Planner, REQUIRED_MUTANTS } from "./plan.ts";
@@ -43,8 +44,7 @@ export type Goal = {
 export async function runCampaign(bench: Bench, goal: Goal): Promise<void> {
   const { suite, planner, ledger, referee } = bench;
   const started = performance.now();
-  const secondsOf = (test: TestId) =>
-    suite.passingRows(test).reduce((sum, row) => sum + suite.secondsOf(row), 0);
+  const secondsOf = (test: TestId) => sumOf(suite.passingRows(test), suite.secondsOf);
   const witnesses = createWitnessFinder({
     referee,
     ledger,

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { groupBy } from "../domain/collections.ts";
+import { groupBy, sumOf } from "../domain/collections.ts";
 import type { Fault } from "../domain/finding.ts";
 import { type TestId, testOf } from "../domain/ids.ts";
 import { faultOf, type Mutant } from "./mutants/mutant.ts";
@@ -21,7 +21,7 @@ export function startComparison(before: Knowledge, swaps: readonly Swap[]) {
   const seconds = new Map(
     swaps.flatMap(({ originals, replacements }) => {
       const rows = originals.flatMap(before.suite.passingRows);
-      const total = rows.reduce((sum, row) => sum + before.suite.secondsOf(row), 0);
+      const total = sumOf(rows, before.suite.secondsOf);
       return replacements.map((test) => [test, total] as const);
     }),
   );

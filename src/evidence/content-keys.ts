@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Project } from "../config/project.ts";
 import { type ProjectPath, pathOf } from "../domain/ids.ts";
@@ -7,6 +6,7 @@ import type { SourceTree } from "../domain/source.ts";
 import { VERSION } from "../domain/version.ts";
 import { git, records } from "../system/git.ts";
 import { contentHash } from "../system/hash.ts";
+import { statIfPresent } from "../system/stat.ts";
 import type { Suite } from "./suite.ts";
 import type { KeyOf } from "./trials/cache.ts";
 
@@ -58,7 +58,7 @@ function otherFiles({ gitRoot }: Project, known: ReadonlySet<string>): string[] 
   return [
     ...list("--stage").filter((entry) => counts(entry.slice(entry.indexOf("\t") + 1))),
     ...changed.map((path) => {
-      const stats = statSync(join(gitRoot, path), { throwIfNoEntry: false });
+      const stats = statIfPresent(join(gitRoot, path));
       return `${path} ${stats?.size} ${stats?.mtimeMs}`;
     }),
   ];

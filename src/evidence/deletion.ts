@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { MeasuredMutant, MeasuredTest, Measurements } from "../domain/measurements.ts";
 import { type Facts, factsOf, faultText, killCount } from "./facts.ts";
@@ -119,7 +120,7 @@ function doubtAbout({ tests, mutants, killed }: Facts): string | undefined {
   if (tests.some(({ partlySeen }) => partlySeen)) {
     return "it reads a project file, starts a process, or has a row or a check that does not run here";
   }
-  const missing = tests.reduce((sum, { sample }) => sum + (sample?.missing ?? 0), 0);
+  const missing = sumOf(tests, ({ sample }) => sample?.missing ?? 0);
   if (missing > 0) return `the time ran out with ${missing} of its most telling mutants untried`;
   if (mutants.filter(({ vetoOnly }) => !vetoOnly).length < THINNEST_SAMPLE) {
     return "the code that it runs has too few mutants to tell tests apart";

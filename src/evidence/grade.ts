@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import { carriesEdit, isUntried } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
@@ -73,7 +74,7 @@ function unmeasured(finding: Finding, cause: string, facts?: Facts): Finding {
 function grade(given: Finding, grading: Grading): Finding {
   const facts = factsOf(grading.idsOf(given.test), grading.measurements);
   if (!facts) return unmeasured(given, "pytest did not run it");
-  const finding = { ...given, seconds: facts.tests.reduce((sum, test) => sum + test.seconds, 0) };
+  const finding = { ...given, seconds: sumOf(facts.tests, ({ seconds }) => seconds) };
   const cause = whyUnmeasured(facts, grading.measurements);
   if (cause) return unmeasured(finding, cause, facts);
 

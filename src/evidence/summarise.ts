@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import { pathOf, type TestId } from "../domain/ids.ts";
 import type { MeasuredMutant, MeasuredTest, Measurements } from "../domain/measurements.ts";
 import { faultOf, type Mutant } from "./mutants/mutant.ts";
@@ -71,7 +72,7 @@ export function summarise(
     return {
       id,
       outcome: (["failed", "passed"] as const).find((worst) => outcomes.has(worst)) ?? "skipped",
-      seconds: rows.reduce((sum, { seconds }) => sum + seconds, 0),
+      seconds: sumOf(rows, ({ seconds }) => seconds),
       partlySeen:
         outcomes.has("skipped") ||
         rows.some(({ reachesOutside }) => reachesOutside) ||

@@ -1,3 +1,4 @@
+import { sumOf } from "../domain/collections.ts";
 import { type NodeId, pathOf, type TestId } from "../domain/ids.ts";
 import { memoize } from "../domain/memo.ts";
 import type { Mutant } from "./mutants/mutant.ts";
@@ -46,7 +47,7 @@ export function createWitnessFinder(options: WitnessOptions): WitnessFinder {
       .map(([test, rows]) => ({
         test,
         rows,
-        seconds: rows.reduce((sum, row) => sum + secondsOf(row), 0),
+        seconds: sumOf(rows, secondsOf),
         promise:
           4 * Number(proven.has(test)) +
           4 * Number(proven.get(test) === mutant.file.lineAt(mutant.start)) +

@@ -1,3 +1,4 @@
+import { sumOf } from "../../domain/collections.ts";
 import { type NodeId, testOf } from "../../domain/ids.ts";
 import { type Mutant, patchOf, placebo } from "../mutants/mutant.ts";
 import { conductOf, isReliable, type Ledger, type Verdict, verdictsOn } from "./ledger.ts";
@@ -46,7 +47,7 @@ export function createReferee(
   async function run(nodes: readonly NodeId[], mutant: Mutant | undefined, role?: Role) {
     const slack = role ? UNMUTATED_SLACK_SECONDS : SLACK_SECONDS + 3 * setupSeconds;
     const limitOf = (node: NodeId) => slack + HANG_FACTOR * secondsOf(node);
-    const usual = nodes.reduce((sum, node) => sum + secondsOf(node), 0);
+    const usual = sumOf(nodes, secondsOf);
     const isQuick = !role && setupSeconds + secondsOf(nodes[0] ?? "") < QUICK_SECONDS;
     const results = await (await server()).run({
       tests: nodes.map((node) => [node, limitOf(node)] as const),

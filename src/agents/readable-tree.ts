@@ -1,9 +1,17 @@
 import type { ProjectPath } from "../domain/ids.ts";
+import { anyOf } from "../domain/patterns.ts";
 import type { SourceTree } from "../domain/source.ts";
 import { git, records } from "../system/git.ts";
 
-const AGENT_FILE =
-  /(^|\/)((AGENTS?|CLAUDE|GEMINI)(\.\w+)?\.md|SKILL\.md|copilot-instructions\.md|\.mcp\.json|\.\w+rules)$|(^|\/)\.(pi|agents|claude|codex|cursor|gemini|windsurf|github\/(instructions|prompts|agents))\//i;
+const AGENT_FILE = anyOf(
+  [
+    /(^|\/)(AGENTS?|CLAUDE|GEMINI)(\.\w+)?\.md$/,
+    /(^|\/)(SKILL\.md|copilot-instructions\.md|\.mcp\.json|\.\w+rules)$/,
+    /(^|\/)\.(pi|agents|claude|codex|cursor|gemini|windsurf)\//,
+    /(^|\/)\.github\/(instructions|prompts|agents)\//,
+  ],
+  "i",
+);
 const KEY_FILE =
   /(^|\/)(\.env(\.[^/]*)?|\.npmrc|\.netrc|\.pypirc|id_(rsa|ecdsa|ed25519))$|\.(pem|key)$/i;
 

@@ -15,11 +15,12 @@ import {
 import { paragraphs } from "../github/proposal-text.ts";
 import { boardOf } from "../github/review-plan.ts";
 import { react, reply } from "../github/review-post.ts";
-import { linksFor, offersOf, snapshotAt } from "./offers.ts";
+import { offersOf } from "./offers.ts";
 import { fetchPull, openRemoteProject, type Session } from "./session.ts";
 import { showReview } from "./show-review.ts";
 import { command as help } from "./slash/help.ts";
 import { type Answer, COMMANDS, type CommandComment } from "./slash/index.ts";
+import { linksFor, snapshotAt } from "./snapshot.ts";
 
 /** Carries out a command. `error` is what stopped it; the answer then tells of that. */
 export async function carryOut(

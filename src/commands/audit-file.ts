@@ -22,10 +22,11 @@ export async function auditFiles(
   const own = paths.filter((path) => tree.has(path));
   const files = (await discoverPytest(tree, config, own)).filter(({ path }) => own.includes(path));
   const suite = await readSuite(tree, files, { alone: true });
-  return runRules(suite, {
+  const { findings } = await runRules(suite, {
     targets: new Set(suite.tests.map(({ id }) => id)),
     contextHashes: contextHashesOf(suite.tests),
     isKept: keptBy(project.settings.keep),
     neighbours: own,
-  }).findings;
+  });
+  return findings;
 }

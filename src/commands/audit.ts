@@ -51,7 +51,7 @@ export async function auditSuite(project: Project, options: AuditOptions): Promi
   signal?.throwIfAborted();
 
   const isKept = keptBy(project.settings.keep, options.kept);
-  const rules = runRules(suite, {
+  const rules = await runRules(suite, {
     targets: new Set(targets),
     contextHashes,
     isKept,

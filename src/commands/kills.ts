@@ -4,8 +4,6 @@ import { type KillCheck, type Swap, startComparison } from "../evidence/compare-
 import { learn } from "./measure-session.ts";
 import { LANES, withTrials } from "./trials.ts";
 
-export type { KillCheck };
-
 /** Call it after the edits. Ids are as pytest collects them; there is one answer for each swap. */
 type CheckKills = (swaps: readonly Swap[]) => Promise<KillCheck[]>;
 

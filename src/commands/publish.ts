@@ -15,8 +15,9 @@ import {
 } from "../github/pruning.ts";
 import { type PruningOutcome, pruningBody, trackingText } from "../github/schedule-text.ts";
 import { keepIssueCurrent } from "../github/tracking-issue.ts";
-import { changesOf, findingsOf, linksFor, propose, type Snapshot, snapshotAt } from "./offers.ts";
+import { findingsOf, propose } from "./proposals.ts";
 import { commitDetails, openRemoteProject, requireCommit, type Session } from "./session.ts";
+import { changesOf, linksFor, type Snapshot, snapshotAt } from "./snapshot.ts";
 
 type Publication = {
   scope: Scope;

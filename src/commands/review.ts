@@ -12,17 +12,11 @@ import type { PullTarget } from "../github/pulls.ts";
 import { auditNote, summaryText } from "../github/summary-text.ts";
 import { commitTree } from "../system/trees.ts";
 import { auditedTree } from "./audited-tree.ts";
-import {
-  findingsOf,
-  linksFor,
-  locateTests,
-  offersOf,
-  propose,
-  snapshotAt,
-  undercutByBase,
-} from "./offers.ts";
+import { offersOf, undercutByBase } from "./offers.ts";
+import { findingsOf, propose } from "./proposals.ts";
 import { fetchPull, openRemoteProject, type Session } from "./session.ts";
 import { showReview } from "./show-review.ts";
+import { linksFor, locateTests, snapshotAt } from "./snapshot.ts";
 
 type ReviewOptions = {
   target: PullTarget;

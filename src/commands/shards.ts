@@ -5,7 +5,8 @@ import type { SelectionSummary } from "../domain/test-run.ts";
 import { planShards, type ShardPlan } from "../select/shards.ts";
 import { suiteFiles } from "../select/static/select.ts";
 import { summarize } from "../select/summary.ts";
-import { decide, type SelectionOptions } from "./affected.ts";
+import { decide } from "./affected.ts";
+import type { SelectionOptions } from "./selection-plan.ts";
 
 type Matrix = {
   selection: SelectionSummary;

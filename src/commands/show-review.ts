@@ -14,8 +14,9 @@ import {
   planUpdates,
 } from "../github/review-plan.ts";
 import { postReview, postSummary, updateThreads } from "../github/review-post.ts";
-import { findingsOf, locateTests, type Snapshot } from "./offers.ts";
+import { findingsOf } from "./proposals.ts";
 import type { Session } from "./session.ts";
+import { locateTests, type Snapshot } from "./snapshot.ts";
 
 type ReviewState = {
   scope: Scope;

@@ -8,7 +8,7 @@ import { workingTree } from "../system/trees.ts";
 import { applyFindings } from "./apply.ts";
 import { measuredEvidence } from "./audit-evidence.ts";
 import { auditScope } from "./audit-scope.ts";
-import { findingsOf, propose } from "./offers.ts";
+import { findingsOf, propose } from "./proposals.ts";
 
 export const verificationSchema = z.object({
   version: z.literal(1),

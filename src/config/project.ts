@@ -7,7 +7,7 @@ import { askGit, runGit } from "../system/git.ts";
 import { pathFrom } from "../system/paths.ts";
 import { decodeSaved } from "../system/text.ts";
 import { DEFAULTS } from "./defaults.ts";
-import { PYTEST_CONFIG_FILES } from "./pytest-config.ts";
+import { PYTEST_CONFIG_FILES } from "./pytest-section.ts";
 import type { SettingOverrides, Settings } from "./schema.ts";
 import { SettingsError } from "./settings-error.ts";
 import type { SettingsLayer } from "./validate.ts";

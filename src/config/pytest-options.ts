@@ -1,8 +1,13 @@
 /** Options that change only what is shown, or how and in which order the same tests run. */
-const SHOWING =
-  /^(-[qvsxl]+|-r\w+|-n\w+|--(quiet|verbose|exitfirst|showlocals|no-header|no-summary|disable-warnings|full-trace|ff|failed-first|nf|new-first|no-cov|cov|cov-branch|cov-append)|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov|cov-report|cov-fail-under|html|basetemp|show-capture|log-cli-level)=.*)$/s;
-const SHOWING_WITH_VALUE =
-  /^(-[nr]|--(tb|color|capture|maxfail|durations|junit-?xml|dist|numprocesses|cov-report|cov-fail-under|html|basetemp))$/;
+const SHOWING_FLAGS = `quiet verbose exitfirst showlocals no-header no-summary disable-warnings
+  full-trace ff failed-first nf new-first no-cov cov cov-branch cov-append`.replace(/\s+/g, "|");
+const SHOWING_VALUED = `tb color capture maxfail durations junit-?xml dist numprocesses cov-report
+  cov-fail-under html basetemp`.replace(/\s+/g, "|");
+const SHOWING = new RegExp(
+  `^(-[qvsxl]+|-[rn]\\w+|--(${SHOWING_FLAGS})|--(${SHOWING_VALUED}|cov|show-capture|log-cli-level)=.*)$`,
+  "s",
+);
+const SHOWING_WITH_VALUE = new RegExp(`^(-[nr]|--(${SHOWING_VALUED}))$`);
 const FILTERING = /^(-k|--deselect)(.*)$/s;
 const ONE_OFF = /^--(lf|last-failed|sw|stepwise|co|collect-only|setup-only|setup-plan)$/;
 

@@ -1,9 +1,19 @@
 import { oneLine } from "./one-line.ts";
+import { anyOf } from "./patterns.ts";
 
 /** GitHub finds mentions and references after it has rendered Markdown, so `\` cannot stop them. */
 const WORD_JOINER = "\u2060";
 
-const INLINE_SYNTAX = /[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
+const INLINE_SYNTAX = anyOf(
+  [
+    /[\\`*[\]|~$]/,
+    // Inside a word, `_` is no emphasis.
+    /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+    // What makes a bare address a link.
+    /:(?=\/\/)|(?<=www)\./,
+  ],
+  "giu",
+);
 const BLOCK_SYNTAX = /^[#+=-]|(?<=^\d+)[.)]/;
 const REFERENCE = /@(?=[\w.+-])|#(?=\d)|\bGH-(?=\d)/gi;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };

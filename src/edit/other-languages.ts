@@ -1,6 +1,7 @@
 import { groupBy } from "../domain/collections.ts";
 import type { Replacement } from "../domain/file-edit.ts";
 import type { NewCode } from "../domain/finding.ts";
+import { anyOf } from "../domain/patterns.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { indentOf, isBlank, lineAround, lineEndAt } from "../languages/lines.ts";
@@ -11,8 +12,18 @@ import type { FileEditor, TestChange } from "./file-editor.ts";
 type Rediscover = (text: string) => Promise<TestFile | undefined>;
 
 /** What may open a string of several lines, whose lines indenting would change. */
-const MULTILINE_STRING =
-  /"""|'''|`[^`\n]*$|<<[~<-]?["']?[A-Z]|\b[rR]#*"[^"\n]*$|@"|\[=*\[[^\]\n]*$/m;
+const MULTILINE_STRING = anyOf(
+  [
+    /"""|'''|`[^`\n]*$/,
+    // A here-document.
+    /<<[~<-]?["']?[A-Z]/,
+    // The raw strings of Rust and C++, of C#, and of Lua.
+    /\b[rR]#*"[^"\n]*$/,
+    /@"/,
+    /\[=*\[[^\]\n]*$/,
+  ],
+  "m",
+);
 
 export function otherLanguageEditor(
   file: TestFile,

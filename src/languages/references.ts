@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
 import type { ProjectPath } from "../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../domain/memo.ts";
+import { anyOf } from "../domain/patterns.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { Language } from "./definition.ts";
 import { globMatcher } from "./globs.ts";
@@ -8,8 +9,11 @@ import { isForeign, looksLikeTests } from "./own-files.ts";
 import { languageOf } from "./read.ts";
 import { wordsIn } from "./syntax.ts";
 
-const BUILD_FILE =
-  /(?:^|\/)(?:package\.json|Cargo\.toml|pom\.xml|(?:testng|phpunit)[^/]*\.xml[^/]*|Makefile|Rakefile|BUILD(?:\.bazel)?|[^/]*\.(?:csproj|pbxproj|gradle|gradle\.kts|gemspec|rockspec|sbt))$/;
+const BUILD_FILE = anyOf([
+  /(?:^|\/)(?:package\.json|Cargo\.toml|pom\.xml|Makefile|Rakefile|BUILD(?:\.bazel)?)$/,
+  /(?:^|\/)(?:testng|phpunit)[^/]*\.xml[^/]*$/,
+  /\.(?:csproj|pbxproj|gradle|gradle\.kts|gemspec|rockspec|sbt)$/,
+]);
 const LOADING_LINE = /\b(?:mod|import|from|require\w*|include\w*|part|dofile)\b/;
 
 /** File names, quoted names and Rust's `mod name;`. */

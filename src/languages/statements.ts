@@ -1,11 +1,20 @@
+import { anyOf } from "../domain/patterns.ts";
 import type { Span } from "../domain/source.ts";
 import type { Language } from "./definition.ts";
 import type { Node } from "./parser.ts";
 import { isComment } from "./syntax.ts";
 
 /** Comments that speak of the file or of a region, and not of the statement below them. */
-const DIRECTIVE =
-  /^\W*(?:(?:end)?region\b|MARK:|go:|\+build|!|@ts-nocheck|@flow|@\w+-environment|eslint-(?:en|dis)able(?!-)|rubocop:|clang-format|frozen_string|<reference|copyright|SPDX)|^\/\/!/i;
+const DIRECTIVE = anyOf(
+  [
+    /^\W*(?:(?:end)?region\b|MARK:|copyright|SPDX)/,
+    // For the compiler or the runner.
+    /^\W*(?:go:|\+build|!|@ts-nocheck|@flow|@\w+-environment|frozen_string|<reference)/,
+    // For a linter or a formatter.
+    /^\W*(?:eslint-(?:en|dis)able(?!-)|rubocop:|clang-format)/,
+  ],
+  "i",
+);
 
 /** A statement's span with its attributes, and its cut with the comments that touch it too. */
 export function extentOf(

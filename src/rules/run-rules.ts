@@ -4,13 +4,13 @@ import { findingId } from "../domain/finding-id.ts";
 import type { ProjectPath, TestId } from "../domain/ids.ts";
 import type { Measurements } from "../domain/measurements.ts";
 import { memoize } from "../domain/memo.ts";
-import { RULES } from "./checks/index.ts";
+import { loadRules } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
 import { type Guards, guardsByText } from "./guards-by-text.ts";
 import { observe } from "./observations.ts";
 import { isMarkedToKeep, protectionOf } from "./protections.ts";
 import { altersChecks, type Commitments } from "./reconcile.ts";
-import type { Audit, Proposal } from "./rule.ts";
+import type { Audit, Proposal, Rule } from "./rule.ts";
 import type { PythonTest, Suite } from "./suite.ts";
 
 type RuleOptions = {
@@ -27,7 +27,7 @@ type RuleOptions = {
 type RuleResult = Guards & { findings: Finding[] };
 
 /** Runs no repository code. A test gets at most one finding, from the first rule that has one. */
-export function runRules(suite: Suite, options: RuleOptions): RuleResult {
+export async function runRules(suite: Suite, options: RuleOptions): Promise<RuleResult> {
   const { targets, measurements } = options;
   const mentions = findMentions(suite, options.neighbours ?? suite.codebase.tree.paths);
   const protection = memoize((test: PythonTest) => protectionOf(test, mentions.get(test)));
@@ -59,7 +59,7 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
     isDeleted: (test) => decided.get(test)?.action === "delete" || leaving.has(test.id),
   };
 
-  for (const proposal of proposalsOf(audit)) {
+  for (const proposal of proposalsOf(await loadRules(), audit)) {
     if (!isAllowed(proposal, audit)) continue;
     for (const [test, finding] of findingsOf(proposal, options.contextHashes)) {
       decided.set(test, finding);
@@ -79,8 +79,8 @@ export function runRules(suite: Suite, options: RuleOptions): RuleResult {
   };
 }
 
-function* proposalsOf(audit: Audit): Iterable<Proposal> {
-  for (const rule of RULES) yield* rule(audit);
+function* proposalsOf(rules: readonly Rule[], audit: Audit): Iterable<Proposal> {
+  for (const rule of rules) yield* rule(audit);
 }
 
 function isAllowed(proposal: Proposal, audit: Audit): boolean {

@@ -1,13 +1,19 @@
 import { stripVTControlCharacters } from "node:util";
 import { sumOf } from "../domain/collections.ts";
+import { anyOf } from "../domain/patterns.ts";
 import { readPytestArgs } from "./pytest-args.ts";
 import type { PytestCall } from "./pytest-calls.ts";
 
 const OPENING = /^=+ test session starts =+$/;
 const SECTION = /^=+ (.+) =+$/;
 const CLOSING = /^(?:=+ )?(?:no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in [\d.]+s\b/;
-const HEADER =
-  /^(?:platform \w+ -- Python |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|django|created): |hypothesis profile |(?:collecting \.\.\. )?collected \d+ items?\b|\d+ workers? \[\d+ items?\]|scheduling tests via )/;
+const HEADER = anyOf([
+  /^platform \w+ -- Python |^hypothesis profile /,
+  /^(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|django|created): /,
+  /^(?:collecting \.\.\. )?collected \d+ items?\b/,
+  // xdist's.
+  /^\d+ workers? \[\d+ items?\]|^scheduling tests via /,
+]);
 const WORKER_RESULT = /^\[gw\d+\] \[ *\d+%\] (?:PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS) (.+)/;
 const PROGRESS = [
   /^(?:\S+\.\w+ )?[.sxXFE]+ *\[ *\d+(?:%|\/\d+)\]$/,

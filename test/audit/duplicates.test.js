@@ -60,6 +60,10 @@ test.for(
       'assert slug(f"{1:<{fee(9)}}")',
     ),
     "the spaces that an f-string echoes": pair('assert slug(f"{1 = }")', 'assert slug(f"{1=}")'),
+    "a constant that a hook reads from their modules": {
+      ...inTwoFiles('LOCALE = "en"', 'LOCALE = "tr"'),
+      "conftest.py": "def pytest_runtest_setup(item):\n    use(item.module.LOCALE)\n",
+    },
     "a list and a tuple": pair("assert fee(*[9])", "assert fee(*(9,))"),
     "the side of a slice": pair('assert slug("ab"[1:])', 'assert slug("ab"[:1])'),
     grouping: pair("assert fee((1 + 2) * 3)", "assert fee(1 + 2 * 3)"),

@@ -118,7 +118,7 @@ test("an agent is told what a test alone catches and what it misses", () => {
 test("whatever else is applied, the tests that a measured deletion relies on do all that it did", () => {
   const edits = [
     {},
-    { action: "merge" },
+    { action: "merge", newCode: {} },
     { action: "rewrite", newCode: {} },
     { action: "keep", category: "overruled" },
   ];

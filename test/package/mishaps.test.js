@@ -27,20 +27,20 @@ describe.skipIf(process.platform === "win32").concurrent("a run that finds no ro
       ...args,
     );
 
-  test.for([["for its recording", 2]])(
-    "%s is not green, and leaves the failing tests due",
-    async ([, blocks], t) => {
-      const repo = createRepo(t, PROJECT);
-      await repo.cli("record");
-      repo.replace("post.py", "* 2", "* 3");
+  test.for([
+    ["at all", 0],
+    ["for its recording", 2],
+  ])("%s is not green, and leaves the failing tests due", async ([, blocks], t) => {
+    const repo = createRepo(t, PROJECT);
+    await repo.cli("record");
+    repo.replace("post.py", "* 2", "* 3");
 
-      const { code, stderr } = await limited(repo, blocks, "test");
+    const { code, stderr } = await limited(repo, blocks, "test");
 
-      expect(code).not.toBe(0);
-      expect(stderr).not.toMatch(/^ +at .*\.js:\d/m);
-      expect((await repo.cli("test")).stdout).toMatch(/^2 failed/m);
-    },
-  );
+    expect(code).not.toBe(0);
+    expect(stderr).not.toMatch(/^ +at .*\.js:\d/m);
+    expect((await repo.cli("test")).stdout).toMatch(/^2 failed/m);
+  });
 
   test("for the map still gives its verdict, and keeps the old map", async (t) => {
     const noise = Array.from({ length: 20_000 }, (_, n) => Math.sin(n)).join("");

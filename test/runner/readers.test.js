@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { fnmatch } from "../../src/config/fnmatch.ts";
 import {
   isSuiteFile,
-  PYTEST_CONFIG_FILES,
   readPytestConfig,
 } from "../../src/config/pytest-config.ts";
+import { PYTEST_CONFIG_FILES } from "../../src/config/pytest-section.ts";
 import { shellWords } from "../../src/config/shell-words.ts";
 import { addAlwaysRun } from "../../src/select/always-run.ts";
 import { decideNone } from "../../src/select/decisions.ts";

@@ -6,8 +6,10 @@ import type { FileChange } from "../../github/commits.ts";
 import type { Proposal } from "../../github/markers.ts";
 import { idOf, knownProposals, type Standing } from "../../github/memory.ts";
 import { titleOf } from "../../github/proposal-text.ts";
-import { changesOf, findingsOf, patchOf, snapshotAt, undercutByBase } from "../offers.ts";
+import { undercutByBase } from "../offers.ts";
+import { findingsOf } from "../proposals.ts";
 import { fetchPull, openRemoteProject } from "../session.ts";
+import { changesOf, patchOf, snapshotAt } from "../snapshot.ts";
 import type { CommandContext } from "./index.ts";
 
 type Prepared = { made: Proposal[]; changes: FileChange[]; patch: string; refusals: string[] };

@@ -17,10 +17,11 @@ import { tidy } from "../../languages/tidy.ts";
 import type { FileEditor, TestChange } from "../file-editor.ts";
 import { addImports, presenceOf } from "./add-imports.ts";
 import { removeItems } from "./import-items.ts";
-import { addLeftovers, isRemoved, type Removal } from "./leftovers.ts";
+import { addLeftovers } from "./leftovers.ts";
 import { mentionsByName } from "./mentions.ts";
 import { indentedAs, parses, readSnippet, type Snippet } from "./new-code.ts";
 import { whyMisfit, whyNameIsNeeded } from "./obstacles.ts";
+import { isRemoved, type Removal } from "./removal.ts";
 import { leavesNothingOfUse } from "./spent-file.ts";
 
 type Rewrite = { test: Binding; snippet: Snippet; absorbed: Binding[] };

@@ -1,50 +1,23 @@
-import { matchesName } from "../../config/pytest-config.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { lineAround } from "../../languages/lines.ts";
-import { isFixture, lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
+import { lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
 import { conftestsOf } from "../../languages/python/codebase/codebase.ts";
-import { looksLikeTestClass } from "../../languages/python/codebase/collection.ts";
-import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
-import { resolveName } from "../../languages/python/codebase/names.ts";
-import {
-  type Binding,
-  type Module,
-  type Scope,
-  scopeOf,
-} from "../../languages/python/codebase/scope.ts";
+import { type Binding, type Module, scopeOf } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
   descendants,
   expressionOf,
   field,
-  keywordArgument,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { ownsItsLines } from "../../languages/python/extent.ts";
-import { filesOf, type ImportItem, isForTyping, itemsOf, loadTimeImports } from "./import-items.ts";
-import { isReflective, type Mention, mentionsByName, mentionsIn } from "./mentions.ts";
-import { mentionsAround, namesUsedElsewhere, referencesTo } from "./other-files.ts";
+import { isFoundByPytest, mayBeTest } from "./found-by-pytest.ts";
+import { type ImportItem, isForTyping, itemsOf, loadTimeImports } from "./import-items.ts";
+import { isUsed, mayBeReachedUnseen, refersTo } from "./in-use.ts";
+import { isReflective, mentionsIn } from "./mentions.ts";
+import { isRemoved, type Removal } from "./removal.ts";
 import { actsOnLoad, effectsOf } from "./side-effects.ts";
 
-/** What an edit takes out of a module. A statement may lie inside another of the set. */
-export type Removal = {
-  module: Module;
-  /** The module holds production code too, so of its leftovers only imports go. */
-  inline: boolean;
-  /** Its tests that use an installed plugin's fixture, which may ask for any fixture here. */
-  pluginUsers: readonly Syntax[];
-  statements: Set<Syntax>;
-  /** Single names of import statements. */
-  items: Set<ImportItem>;
-  /** The names that the edit's new code uses. */
-  newlyUsed: ReadonlySet<string>;
-  /** The tests among `statements` whose place new code takes. */
-  replaced: ReadonlySet<Syntax>;
-};
-
-/** Names that pytest, unittest or a plugin looks up by itself. */
-const LOOKED_UP =
-  /^(pytest\w*|set_?up\w*|tear_?down\w*|load_tests|run|__\w+__|anyio_backend\w*|event_loop\w*|django_db_\w+|vcr\w*|celery_\w+|browser_\w+_args|base_url)$/i;
 const BASES_WITHOUT_TESTS = /^(unittest|django\.test|rest_framework\.test)\./;
 
 /** Adds to a removal of `tests` the classes that it empties, and all that only they used. */
@@ -64,39 +37,6 @@ export function addLeftovers(removal: Removal, tests: readonly Binding[]): void 
   }
 }
 
-export function isRemoved({ statements }: Removal, node: Syntax): boolean {
-  return statements.has(node) || ancestors(node).some((outer) => statements.has(outer));
-}
-
-/** Whether pytest finds this by itself, so that it is in use though nothing names it. */
-export function isFoundByPytest(binding: Binding): boolean {
-  const { codebase, path } = binding.scope.module;
-  if (binding.source) {
-    const target = resolveName(binding.scope, [binding.name]);
-    const origins = target.kind === "defined" ? target.bindings : [];
-    // pytest goes by the name in the importing module, whatever file the thing comes from.
-    return origins.some(
-      (origin) =>
-        !origin.source &&
-        (isFoundByPytest(origin) ||
-          (origin.kind !== "variable" && mayBeTest(origin, binding.name))),
-    );
-  }
-  if (isFixture(binding)) {
-    const has = (keyword: string) =>
-      decoratorsOf(binding.node).some((call) => keywordArgument(call, keyword));
-    return has("autouse") || has("name") || LOOKED_UP.test(binding.name);
-  }
-  return codebase.isTestCode(path) && (LOOKED_UP.test(binding.name) || mayBeTest(binding));
-}
-
-export function mayBeTest(binding: Binding, name = binding.name): boolean {
-  const { pythonFunctions, pythonClasses } = binding.scope.module.codebase.config;
-  if (binding.kind === "class") return looksLikeTestClass(binding, name);
-  const patterns = [...pythonFunctions, ...pythonClasses, "test", "runTest"];
-  return !isFixture(binding) && matchesName(patterns, name);
-}
-
 function bindingsUsedBy({ scope, node }: Binding): Binding[] {
   if (node.imports) return [];
   const scopes = [scope];
@@ -105,29 +45,6 @@ function bindingsUsedBy({ scope, node }: Binding): Binding[] {
     scopes
       .flatMap(({ names }) => names.get(mention.name) ?? [])
       .filter((binding) => refersTo(mention, binding)),
-  );
-}
-
-function refersTo({ kind }: Mention, { scope, node, source }: Binding): boolean {
-  if (kind === "name" || scope.owner) return true;
-  // `format="json"` is no use of `import json`.
-  const isOutside = source && itemsOf(node).every((item) => !filesOf(scope.module, item)[0]);
-  return kind === "quoted" && !isOutside;
-}
-
-function isUsed(removal: Removal, binding: Binding): boolean {
-  const { module, newlyUsed } = removal;
-  const { name } = binding;
-  const elsewhere = namesUsedElsewhere(module);
-  const isLive = (mention: Mention) =>
-    refersTo(mention, binding) &&
-    !ancestors(mention.node).includes(binding.node) &&
-    !isRemoved(removal, mention.node);
-  return (
-    newlyUsed.has(name) ||
-    elsewhere.has(name) ||
-    elsewhere.has("*") ||
-    (mentionsByName(module).get(name) ?? []).some(isLive)
   );
 }
 
@@ -181,41 +98,6 @@ const attributeDocstrings = memoizeWeakly(
 /** What stands in a `try` or a loop is there for more than its name. */
 function isCompound({ type }: Syntax): boolean {
   return /^(try|for|while|with|match)_statement$/.test(type);
-}
-
-function mayBeReachedUnseen(removal: Removal, binding: Binding): boolean {
-  const { module } = removal;
-  const { name, scope } = binding;
-  const target = resolveName(scope, [name]);
-  const around = mentionsAround(module, name);
-  if (target.kind === "defined" && target.bindings.some(isFixture)) {
-    const configured = JSON.stringify(module.codebase.config.section.usefixtures ?? "");
-    const stays = (test: Syntax) => removal.replaced.has(test) || !isRemoved(removal, test);
-    return (
-      removal.pluginUsers.some(stays) ||
-      // Another file may load this one as a plugin, which serves its fixtures to every test.
-      referencesTo(module).length > 0 ||
-      around.length > 0 ||
-      configured.includes(name) ||
-      mentionsByName(module).has("getfixturevalue")
-    );
-  }
-  // A hook or fixture may read it from `request.module` or `request.cls`.
-  if (!binding.source && around.some(({ kind }) => kind !== "name")) return true;
-  return isOpenClass(removal, scope, binding);
-}
-
-/** Code that cannot be seen from here may use the members of a base, a subclass or a mixin. */
-function isOpenClass(removal: Removal, { owner }: Scope, member: Binding): boolean {
-  if (!owner) return false;
-  const { classes, outsideBases } = lineageOf(owner);
-  const isKnown = (base: string) => base.startsWith("unittest.") && member.kind === "function";
-  return (
-    classes.length > 1 ||
-    !outsideBases.every(isKnown) ||
-    mentionsByName(removal.module).has("getattr") ||
-    isUsed(removal, owner)
-  );
 }
 
 function removeImport(removal: Removal, { node, name }: Binding): boolean {

@@ -5,8 +5,8 @@ import type { Parse } from "../../languages/parser.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { type Binding, createModule, type Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, parsePython, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { mayBeTest } from "./found-by-pytest.ts";
 import { type ImportItem, itemsOf } from "./import-items.ts";
-import { mayBeTest } from "./leftovers.ts";
 import { mentionsByName } from "./mentions.ts";
 
 /** New code, parsed as if it were a module in the place of the file that it is meant for. */

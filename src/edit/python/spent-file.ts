@@ -5,10 +5,11 @@ import { isFixture, lineageOf } from "../../languages/python/codebase/classes.ts
 import type { Codebase } from "../../languages/python/codebase/codebase.ts";
 import { resolveName } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
+import { isFoundByPytest, mayBeTest } from "./found-by-pytest.ts";
 import { filesOf, type ImportItem, loadTimeImports } from "./import-items.ts";
-import { isFoundByPytest, isRemoved, mayBeTest, type Removal } from "./leftovers.ts";
 import { isReflective, mentionsByName } from "./mentions.ts";
 import { referencesTo } from "./other-files.ts";
+import { isRemoved, type Removal } from "./removal.ts";
 import { actsOnLoad, effectsOf } from "./side-effects.ts";
 
 /** Whether the removal leaves a test module with no test, and with nothing that others need. */

@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { LIMITS } from "../../domain/limits.ts";
 import type { SourceText } from "../../domain/source.ts";
+import { statIfPresent } from "../../system/stat.ts";
 import { decodeSource } from "../../system/text.ts";
 import { absolutePath, projectPath, suiteIfUsable } from "./suite.ts";
 
@@ -44,7 +45,7 @@ export function watchEdits(pi: ExtensionAPI): void {
 }
 
 function readPython(file: string): SourceText | undefined {
-  const stats = file.endsWith(".py") ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  const stats = file.endsWith(".py") ? statIfPresent(file) : undefined;
   const isReadable = stats?.isFile() && stats.size <= LIMITS.sourceBytes;
   return isReadable ? decodeSource(readFileSync(file)) : undefined;
 }

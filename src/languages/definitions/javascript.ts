@@ -1,3 +1,4 @@
+import { anyOf } from "../../domain/patterns.ts";
 import type { Language, Source, Suite, Test } from "../definition.ts";
 import type { Node } from "../parser.ts";
 import { childrenOf, each, field, fieldText, group, isComment, titleOf } from "../syntax.ts";
@@ -11,8 +12,13 @@ const TEST = new RegExp(
 const SUITE = new RegExp(
   `^(?:[xf]?(?:describe|context|suite)|test\\.describe|QUnit\\.module|lab\\.experiment)${MODIFIERS}$`,
 );
-const SETUP =
-  /^(?:\w+\.)*(?:(?:before|after)(?:Each|All)?(?:\.\w+)?|(?:suite)?(?:[sS]etup|[tT]eardown))$|^(?:jest|vi|chai|expect|this)\.|^test\.(?:use|run|setTimeout|describe\.configure)$|^QUnit\.module$/;
+const SETUP = anyOf([
+  /^(?:\w+\.)*(?:before|after)(?:Each|All)?(?:\.\w+)?$/,
+  /^(?:\w+\.)*(?:suite)?(?:[sS]etup|[tT]eardown)$/,
+  // A framework's own settings and mocks.
+  /^(?:jest|vi|chai|expect|this)\./,
+  /^test\.(?:use|run|setTimeout|describe\.configure)$|^QUnit\.module$/,
+]);
 const DECLARATION = /_declaration$|^(?:import_statement|empty_statement|hash_bang_line)$/;
 const SKIPS = /^if ?\(.*\) ?(?:return|continue);?$/;
 const LONGEST_CALLEE = 8;

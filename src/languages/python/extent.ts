@@ -1,4 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { anyOf } from "../../domain/patterns.ts";
 import type { Span } from "../../domain/source.ts";
 import {
   firstOffset,
@@ -13,10 +14,21 @@ import type { Module } from "./codebase/scope.ts";
 import type { Syntax } from "./codebase/syntax.ts";
 
 const BANNER = /^#\s*(?:[-=*~_#+─━═]{2,}|%%|(?:end)?region\b)|[-=*~#─━═]{3,}\s*$/;
-const DIRECTIVE =
-  /^#!|^#.*coding[:=]|^#\s*(?:fmt: ?o(?:n|ff)|(?:ruff|flake8|pylint|mypy|pyright|isort|yapf):(?! ?disable-next))/;
-const HEADING =
-  /^#\s*(?:(?:[\w/-]+ ){0,3}(?:tests|cases)\b|section\b|.*\b(?:following|these|all) (?:\w+ )?tests\b|.*\btests below\b)/i;
+const DIRECTIVE = anyOf([
+  /^#!|^#.*coding[:=]/,
+  /^#\s*fmt: ?o(?:n|ff)/,
+  /^#\s*(?:ruff|flake8|pylint|mypy|pyright|isort|yapf):(?! ?disable-next)/,
+]);
+const HEADING = anyOf(
+  [
+    // "Edge cases", "Section 2", "The following tests", "The tests below".
+    /^#\s*(?:[\w/-]+ ){0,3}(?:tests|cases)\b/,
+    /^#\s*section\b/,
+    /^#.*\b(?:following|these|all) (?:\w+ )?tests\b/,
+    /^#.*\btests below\b/,
+  ],
+  "i",
+);
 
 /** A statement's whole lines, with the comments that are its own: above it, and trailing its body. */
 export function extentOf(module: Module, statement: Syntax): Span {

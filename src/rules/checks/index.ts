@@ -1,31 +1,21 @@
 import type { Rule } from "../rule.ts";
-import { cannotFail } from "./cannot-fail.ts";
-import { duplicate } from "./duplicate.ts";
-import { importGone } from "./import-gone.ts";
-import { merge } from "./merge.ts";
-import { missingAssert } from "./missing-assert.ts";
-import { neverRuns } from "./never-runs.ts";
-import { noProjectCode } from "./no-project-code.ts";
-import { opening } from "./opening.ts";
-import { shadowed } from "./shadowed.ts";
-import { skipped } from "./skipped.ts";
-import { swallowedFailure } from "./swallowed-failure.ts";
-import { tableRow } from "./table-row.ts";
-import { uncalledMockAssertion } from "./uncalled-mock-assertion.ts";
 
 /** In order of precedence. Flawed tests are flagged before any test is chosen to cover another. */
-export const RULES: readonly Rule[] = [
-  shadowed,
-  skipped,
-  noProjectCode,
-  importGone,
-  uncalledMockAssertion,
-  missingAssert,
-  swallowedFailure,
-  cannotFail,
-  neverRuns,
-  tableRow,
-  opening,
-  duplicate,
-  merge,
-];
+export async function loadRules(): Promise<Rule[]> {
+  const files: Record<string, Rule>[] = await Promise.all([
+    import("./shadowed.ts"),
+    import("./skipped.ts"),
+    import("./no-project-code.ts"),
+    import("./import-gone.ts"),
+    import("./uncalled-mock-assertion.ts"),
+    import("./missing-assert.ts"),
+    import("./swallowed-failure.ts"),
+    import("./cannot-fail.ts"),
+    import("./never-runs.ts"),
+    import("./table-row.ts"),
+    import("./opening.ts"),
+    import("./duplicate.ts"),
+    import("./merge.ts"),
+  ]);
+  return files.flatMap(Object.values);
+}

@@ -10,6 +10,7 @@ import {
 } from "../../config/pytest-config.ts";
 import { shellWords } from "../../config/shell-words.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
+import { anyOf } from "../../domain/patterns.ts";
 import { pathFrom } from "../../system/paths.ts";
 import { readBytes } from "./files.ts";
 import { foldersOf } from "./names.ts";
@@ -27,8 +28,14 @@ export type Layout = {
   opaqueOption?: string;
 };
 
-const OPAQUE_OPTION =
-  /^(-c|(-o|--override-ini=)?(addopts|norecursedirs|python_files|pythonpath|testpaths)=|--(config-file|pyargs|doctest-(plus|rst|cython)|nb(val|make)[\w-]*|markdown-docs|codeblocks|mypy|pyright|flake8|flakes|pylint|pycodestyle|pydocstyle|ruff[\w-]*|black|isort)(=|$))/;
+const OPAQUE_OPTION = anyOf([
+  // Settings from somewhere else.
+  /^-c|^--(config-file|pyargs)(=|$)/,
+  /^(-o|--override-ini=)?(addopts|norecursedirs|python_files|pythonpath|testpaths)=/,
+  // Plugins that make tests of documents, and of what linters say.
+  /^--(doctest-(plus|rst|cython)|nb(val|make)[\w-]*|markdown-docs|codeblocks)(=|$)/,
+  /^--(mypy|pyright|flake8|flakes|pylint|pycodestyle|pydocstyle|ruff[\w-]*|black|isort)(=|$)/,
+]);
 /** Plugins collect these by default. */
 const YAML_TESTS = ["test*.tavern.y*ml", "test*.yml"];
 const PACKAGING = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;

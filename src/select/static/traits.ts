@@ -1,3 +1,5 @@
+import { anyOf } from "../../domain/patterns.ts";
+
 /** Ways in which a file reaches other files without naming them. */
 export type Trait = keyof typeof PATTERNS | "framework" | "django";
 
@@ -15,8 +17,15 @@ const PATTERNS = {
       String.raw`\b(?:patch|monkeypatch\.setattr)\(\s*f["']\{`,
     ].join("|"),
   ),
-  startsProcesses:
-    /\b(?:subprocess|pexpect|plumbum|pytester|testdir|script_runner|xprocess|testcontainers|create_subprocess_\w+|run_process|open_process)\b|\bos\.(?:system|popen|exec[lv]|spawn[lv]|posix_spawn)|\bsys\.executable\b|^(?:import|from) (?:sh|invoke|docker)\b|^from os import .*\b(?:system|popen)\b/m,
+  startsProcesses: anyOf(
+    [
+      /\b(?:subprocess|pexpect|plumbum|pytester|testdir|script_runner|xprocess|testcontainers)\b/,
+      /\b(?:create_subprocess_\w+|run_process|open_process|sys\.executable)\b/,
+      /\bos\.(?:system|popen|exec[lv]|spawn[lv]|posix_spawn)/,
+      /^(?:import|from) (?:sh|invoke|docker)\b|^from os import .*\b(?:system|popen)\b/,
+    ],
+    "m",
+  ),
   listsFolders:
     /\b(?:r?glob|iglob|iterdir|listdir|scandir|f?walk|iter_modules|walk_packages|copytree|find_packages)\(/,
   /** As in `"*.py"` or `f"{name}.py"`. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setOutput } from "@actions/core";
 import { saveAudit } from "../../../commands/audit-store.ts";
 import { factsSchema } from "../../../commands/facts.ts";
-import { propose } from "../../../commands/offers.ts";
+import { propose } from "../../../commands/proposals.ts";
 import { openRemoteProject, requireCommit } from "../../../commands/session.ts";
 import { UserError } from "../../../domain/errors.ts";
 import { counted } from "../../../domain/figures.ts";

@@ -1,10 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fnmatch } from "../../src/config/fnmatch.ts";
-import {
-  isSuiteFile,
-  readPytestConfig,
-} from "../../src/config/pytest-config.ts";
+import { isSuiteFile, readPytestConfig } from "../../src/config/pytest-config.ts";
 import { PYTEST_CONFIG_FILES } from "../../src/config/pytest-section.ts";
 import { shellWords } from "../../src/config/shell-words.ts";
 import { addAlwaysRun } from "../../src/select/always-run.ts";

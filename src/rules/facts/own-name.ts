@@ -12,6 +12,8 @@ const INTROSPECTIONS = [
   /\brequest\.cls\b(?!\.\w+ *=)/,
   /\brequest\.(function|module|instance|path|fspath|keywords|getfixturevalue|fixturenames)\b/,
   /\bmetafunc\.(function|definition|cls|module)\b/,
+  // A hook that reads what the test's module or class defines.
+  /\bitem\.(module|cls|instance)(,|\.(?!__))/,
   /_testMethod|self\.id\(|\bmethod\.__|self\.__class__|type\(self\)/,
   /PYTEST_CURRENT_TEST|inspect\.(stack|currentframe)|_getframe/,
   /\b(function|obj|item)\.__doc__|getdoc/,

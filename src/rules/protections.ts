@@ -1,7 +1,9 @@
 import type { ProjectPath } from "../domain/ids.ts";
 import { lineageOf } from "../languages/python/codebase/classes.ts";
+import { stringValue } from "../languages/python/codebase/literals.ts";
 import { hasUnseenNames, visibleBindings } from "../languages/python/codebase/names.ts";
 import { type Binding, scopeOf } from "../languages/python/codebase/scope.ts";
+import { descendants, expressionOf } from "../languages/python/codebase/syntax.ts";
 import { checksThroughHelper, holdsCheck } from "./facts/assertions.ts";
 import { probesBoundary } from "./facts/boundaries.ts";
 import { decoratorMarks, marksNamed } from "./facts/marks.ts";
@@ -81,7 +83,13 @@ export function citesBug({ definition, module }: PythonTest): boolean {
   const marks = decoratorMarks(definition).filter(
     ({ name }) => name !== "parametrize" && name !== "skip",
   );
-  return tellsOfBug([module.path, ...marks.map(sourceOf), proseOf(definition)].join("\n"));
+  const messages = descendants(definition.node).flatMap(({ type, children }) =>
+    type === "assert_statement" ? (stringValue(children[1]) ?? []) : [],
+  );
+  // Further down, a file's docstring may be about only some of its tests.
+  const title = stringValue(expressionOf(module.root.children[0]))?.trim().split("\n")[0];
+  const words = [module.path, title, ...marks.map(sourceOf), proseOf(definition), ...messages];
+  return tellsOfBug(words.join("\n"));
 }
 
 export function tellsOfBug(words: string): boolean {

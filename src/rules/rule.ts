@@ -20,6 +20,8 @@ export type Audit = Suite &
     /** No finding deletes it, changes it or finds fault with it. */
     stays(test: PythonTest): boolean;
     isDeleted(test: PythonTest): boolean;
+    /** Whether no change to the process, made by a test in their files, sets the two apart. */
+    startAlike(one: PythonTest, other: PythonTest): boolean;
   };
 
 /** Each proposal is settled before the next is asked for. One that the audit forbids is dropped. */

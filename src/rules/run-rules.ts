@@ -6,6 +6,7 @@ import type { Measurements } from "../domain/measurements.ts";
 import { memoize } from "../domain/memo.ts";
 import { loadRules } from "./checks/index.ts";
 import { findMentions } from "./facts/mentions.ts";
+import { startAlike } from "./facts/traces.ts";
 import { type Guards, guardsByText } from "./guards-by-text.ts";
 import { observe } from "./observations.ts";
 import { isMarkedToKeep, protectionOf } from "./protections.ts";
@@ -56,6 +57,7 @@ export async function runRules(suite: Suite, options: RuleOptions): Promise<Rule
       open.has(test) && !reliedOn.has(test.id) && (protection(test)?.allows ?? "proof") === "proof",
     mayMerge: (test) => open.has(test) && protection(test)?.allows !== "nothing",
     stays: (test) => !decided.has(test) && !leaving.has(test.id) && !test.module.problem,
+    startAlike: startAlike(suite.tests),
     isDeleted: (test) => decided.get(test)?.action === "delete" || leaving.has(test.id),
   };
 
@@ -90,7 +92,10 @@ function isAllowed(proposal: Proposal, audit: Audit): boolean {
   if (!audit.mayDelete(test) || audit.measured(test)?.outcome === "failed") return false;
   return (
     !coveredBy ||
-    (coveredBy !== test && audit.stays(coveredBy) && !audit.fallsShort(coveredBy, test))
+    (coveredBy !== test &&
+      audit.stays(coveredBy) &&
+      audit.startAlike(coveredBy, test) &&
+      !audit.fallsShort(coveredBy, test))
   );
 }
 

@@ -14,6 +14,14 @@ test.for(
     "links to a bug in its docstring": [
       check("test_a") + check("test_b", "", '    """https://example.invalid/issues/7"""\n'),
     ],
+    "cites an issue above a blank line": [check("test_a") + check("test_b", "# See #412.\n\n")],
+    "cites an issue in an assert's message": [`${TWINS.trimEnd()}, "issue 412 is back"\n`],
+    "is in a file whose docstring opens with an issue": [
+      {
+        [FILE]: IMPORTS + check("test_a"),
+        "tests/test_z.py": `"""For issue 412."""\n${IMPORTS}${check("test_b")}`,
+      },
+    ],
     "is marked to keep by a comment": [check("test_a") + check("test_b", "# tests-diet: keep\n")],
     "matches the keep setting": [TWINS, { settings: { keep: ["tests/*.py::*_b"] } }],
     "a person said to keep": [TWINS, { kept: [`${FILE}::test_b`] }],
@@ -34,6 +42,13 @@ test.for(
 test.for(
   Object.entries({
     "a comment that heads their file": [{ [FILE]: `# tests-diet: keep\n${IMPORTS}${TWINS}` }],
+    "a comment below their file's docstring": [
+      { [FILE]: `"""Fees."""\n# tests-diet: keep\n${IMPORTS}${TWINS}` },
+    ],
+    "a comment that stands alone below the imports": [`# tests-diet: keep\n\n${TWINS}`],
+    "a comment that opens their class": [
+      `class TestFee:\n    # tests-diet: keep\n\n${TWINS.replaceAll("()", "(self)").replace(/^(?=.)/gm, "    ")}`,
+    ],
     "a comment on their class": [
       `class TestFee:  # tests-diet: keep\n${TWINS.replaceAll("()", "(self)").replace(/^(?=.)/gm, "    ")}`,
     ],

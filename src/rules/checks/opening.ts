@@ -1,7 +1,9 @@
-import { descendants } from "../../languages/python/codebase/syntax.ts";
+import { blockOf } from "../../languages/python/codebase/definitions.ts";
+import { descendants, expressionOf } from "../../languages/python/codebase/syntax.ts";
 import { contentHash } from "../../system/hash.ts";
 import { holdsCheck } from "../facts/assertions.ts";
 import { isComparable } from "../facts/comparable.ts";
+import { fixturesOf } from "../facts/fixtures.ts";
 import { supportOf } from "../facts/setting.ts";
 import { skipsConditionally } from "../facts/skips.ts";
 import { sharesState } from "../facts/state.ts";
@@ -27,7 +29,7 @@ export const opening: Rule = function* (audit) {
       !coveredBy ||
       sharesState(test) ||
       skipsConditionally(coveredBy) ||
-      supportOf(test).some(checksAfterwards)
+      isTornDownOtherwise(test)
     )
       continue;
     const reason = `${nameFor(test, coveredBy)} begins with the same steps and checks, and then goes on.`;
@@ -44,12 +46,20 @@ function prefixKeys(test: PythonTest): string[] {
   });
 }
 
-/** A teardown that checks the final state sees another one after the shorter test. */
-function checksAfterwards(code: Code): boolean {
-  const isTeardown = "name" in code && /tear_?down/i.test(code.name);
-  const resumes = () =>
-    descendants(code.node).some(
-      ({ type, text }) => type === "yield" || /^add(finalizer|Cleanup)$/.test(text),
-    );
-  return holdsCheck(code) && (isTeardown || resumes());
+/** A teardown finds another state after the shorter test, and may check it or fail on it. */
+function isTornDownOtherwise(test: PythonTest): boolean {
+  const requested = new Set<Code>(fixturesOf(test).requested.map(({ definition }) => definition));
+  return supportOf(test).some((code) => {
+    if ("name" in code && /tear_?down/i.test(code.name)) return true;
+    return resumes(code) && (requested.has(code) || holdsCheck(code));
+  });
+}
+
+/** Whether some of a fixture's or set-up's code runs after the test. */
+function resumes({ node }: Code): boolean {
+  const last = expressionOf(blockOf(node).children.at(-1));
+  return descendants(node).some(
+    (each) =>
+      (each.type === "yield" && each !== last) || /^add(finalizer|Cleanup)$/.test(each.text),
+  );
 }

@@ -12,6 +12,7 @@ import { lineAt } from "../../languages/python/codebase/test-cases.ts";
 import { isComparable } from "../facts/comparable.ts";
 import { columnsOf, fixturesOf } from "../facts/fixtures.ts";
 import { decoratorMarks, type Mark } from "../facts/marks.ts";
+import { mayLoseRows } from "../facts/setting.ts";
 import { sharesState } from "../facts/state.ts";
 import { bodyKey, bodyKeyWith, frameOf, frameWithout } from "../facts/steps.ts";
 import { type Use, usesOf } from "../facts/uses.ts";
@@ -35,6 +36,7 @@ export const tableRow: Rule = function* (audit) {
     const columns = marks.flatMap(columnsOf);
     const frame = frameWithout(table, { decorators: marks.map(({ node }) => node), columns });
     if (!byFrame.has(frame) || !onlyReads(table, columns) || sharesState(table)) continue;
+    if (mayLoseRows(table)) continue;
 
     for (const row of marks
       .map(rowsOf)

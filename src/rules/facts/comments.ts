@@ -33,6 +33,20 @@ export function commentsAbove(module: Module, node: Span): Comment[] {
   }
 }
 
+/** The comment lines between a statement and the code before it, across blank lines too. */
+export function commentsBefore(module: Module, node: Span): Comment[] {
+  const column = textBefore(module, node.start).length;
+  const found: Comment[] = [];
+  for (let offset = node.start - 1; offset >= 0; offset--) {
+    if (/\s/.test(module.text.charAt(offset))) continue;
+    const comment = commentsByLine(module).get(lineAt(module, offset));
+    if (!comment?.ownsLine || textBefore(module, comment.start).length > column) break;
+    found.push(comment);
+    offset = comment.start;
+  }
+  return found.reverse();
+}
+
 /** The comments on a definition's lines, and the deeper indented ones that trail its body. */
 export function commentsWithin({ scope: { module }, node }: Binding): Comment[] {
   const column = textBefore(module, node.start).length;

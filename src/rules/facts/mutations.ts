@@ -9,10 +9,13 @@ import {
   rootName,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import { type Code, usesOf } from "./uses.ts";
+import { type Code, type Use, usesOf } from "./uses.ts";
 
 const MUTATOR =
   /^(append(left)?|extend|insert|add|update|setdefault|pop(item|left)?|remove|discard|clear|sort|reverse|put|chdir|putenv|seed|reload)$/;
+/** The standard library's functions that change a setting of the whole process. */
+const PROCESS_SETTER =
+  /^((sys|locale|decimal|socket|gc|threading|resource)\.(set|getcontext|disable|enable)|os\.(umask|unsetenv)|time\.tzset|logging\.(basicConfig|disable)|signal\.signal)/;
 /** Calls whose results tests only read. */
 const MAKES_CONSTANT =
   /^(\w*Path|resolve|absolute|joinpath|with_\w+|dirname|abspath|realpath|join|format|dedent|[lr]?strip|split(lines)?|encode|decode|read_text|read_bytes|compile|frozenset|tuple|range|str|bytes|int|float|bool|len|sorted|object|Decimal|Fraction|UUID|date|time|datetime|timedelta|timezone|which|getenv|get|param|skipif|parametrize|importorskip|CliRunner|getLogger|TypeVar|namedtuple)$/;
@@ -70,7 +73,23 @@ export const writesOutside = memoizeWeakly((code: Code): boolean => {
       !(target.kind === "defined" && target.bindings[0]?.kind === "function"),
   );
   const names = new Set(outer.map(({ node }) => node));
-  return descendants(code.node).some(
-    (node) => node.type === "global_statement" || changedBy(node).some((name) => names.has(name)),
+  return (
+    usesOf(code).some(setsLastingState) ||
+    descendants(code.node).some(
+      (node) => node.type === "global_statement" || changedBy(node).some((name) => names.has(name)),
+    )
   );
 });
+
+/** As in `locale.setlocale(...)`, or in `get_settings().debug = True`. */
+function setsLastingState({ node, target }: Use): boolean {
+  if (!target || target.kind === "unbound") return false;
+  if (target.kind === "external" && PROCESS_SETTER.test(target.name)) return true;
+  return ancestors(node).some(
+    ({ field, parent, start, children: [object] }) =>
+      field === "left" &&
+      start === node.start &&
+      object?.type === "call" &&
+      /assignment$/.test(parent?.type ?? ""),
+  );
+}

@@ -144,9 +144,11 @@ function withoutTemporaries(test: PythonTest) {
     const [binding, rebinding] = test.scope.names.get(name) ?? [];
     if (!binding?.value || rebinding || !renameable.has(name)) return true;
     const [, use, secondUse] = uses.get(name) ?? [];
+    // A variable that the test never reads may be read from its frame, as by `df.query("@limit")`.
+    if (!use) return true;
     const canInline =
       isImmutableLiteral(binding.value) ||
-      (use && !secondUse && isReadFirst(use.node, test.steps[index + 1]));
+      (!secondUse && isReadFirst(use.node, test.steps[index + 1]));
     if (canInline) values.set(name, binding.value);
     return !canInline;
   });

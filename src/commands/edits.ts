@@ -13,8 +13,9 @@ import { discoverTests } from "../languages/discover.ts";
 import { loadParser } from "../languages/parser.ts";
 import { contextHashesOnDemand } from "../rules/context-hashes.ts";
 import { usesPluginFixture } from "../rules/facts/fixtures.ts";
-import { hasKeepComment } from "../rules/guards-by-text.ts";
+import { citesBugInText, hasKeepComment } from "../rules/guards-by-text.ts";
 import { keptBy } from "../rules/keep.ts";
+import { citesBug } from "../rules/protections.ts";
 import { readSuite } from "../rules/suite.ts";
 
 /**
@@ -37,6 +38,7 @@ export async function createEditPlanner(
     ({ module }) => module,
   );
 
+  const parsedTests = new Map(tests.map((test) => [test.case, test]));
   const editorOf = memoize((file: TestFile) => {
     const module = file.language === "python" && codebase.module(file.path);
     if (module) {
@@ -58,6 +60,10 @@ export async function createEditPlanner(
       contextHashes: contextHashesOnDemand(tests),
       isKept: keptBy(settings.keep),
       hasKeepComment,
+      citesBug: (file, test) => {
+        const parsed = parsedTests.get(test);
+        return parsed ? citesBug(parsed) : citesBugInText(file, test);
+      },
       history: { findings: known, promises },
     },
     editorOf,

@@ -3,9 +3,9 @@ import { carriesEdit } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
 import type { Proposal } from "../github/markers.ts";
+import { findingsOf } from "../github/memory.ts";
 import type { Offer } from "../github/proposal-text.ts";
 import { commitTree } from "../system/trees.ts";
-import { findingsOf } from "./proposals.ts";
 import { locateTests, patchOf, type Snapshot } from "./snapshot.ts";
 
 /** A proposal whose edit is refused is dropped: doing it by hand would be just as wrong. */

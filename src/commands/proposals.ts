@@ -5,10 +5,6 @@ import { takenByPlainApply } from "../edit/choose.ts";
 import type { Proposal } from "../github/markers.ts";
 import { weakestGrade } from "../github/proposal-text.ts";
 
-export function findingsOf(proposals: readonly Proposal[]): Finding[] {
-  return proposals.flatMap((proposal) => proposal.findings);
-}
-
 /** Best first. A proposal that would do the same as an `earlier` one keeps its age. */
 export function propose(findings: readonly Finding[], earlier: readonly Proposal[] = []) {
   const ages = new Map(earlier.map((proposal) => [effectOf(proposal.findings), proposal.since]));

@@ -3,7 +3,7 @@ import type { Finding } from "../domain/finding.ts";
 import { branchTip, createTree } from "../github/commits.ts";
 import { isFailure } from "../github/failures.ts";
 import type { Proposal, Scope } from "../github/markers.ts";
-import { idOf, isKept } from "../github/memory.ts";
+import { findingsOf, idOf, isKept } from "../github/memory.ts";
 import { commitText, type LinkTo } from "../github/proposal-text.ts";
 import {
   isOurCommit,
@@ -15,7 +15,9 @@ import {
 } from "../github/pruning.ts";
 import { type PruningOutcome, pruningBody, trackingText } from "../github/schedule-text.ts";
 import { keepIssueCurrent } from "../github/tracking-issue.ts";
-import { findingsOf, propose } from "./proposals.ts";
+import { commitTree } from "../system/trees.ts";
+import { promisesOfOthers } from "./promises.ts";
+import { propose } from "./proposals.ts";
 import { commitDetails, openRemoteProject, requireCommit, type Session } from "./session.ts";
 import { changesOf, linksFor, type Snapshot, snapshotAt } from "./snapshot.ts";
 
@@ -33,13 +35,20 @@ type Pruning = { history: PruningHistory; snapshot: Snapshot; linkTo: LinkTo };
 
 /** Brings the pruning pull request and the tracking issue in line with a full audit. */
 export async function publishAudit(session: Session, publication: Publication) {
-  const { scope, commit, report } = publication;
+  const { scope, commit, baseBranch, report } = publication;
   const trusted = requireCommit(session, commit);
   const project = await openRemoteProject(session, { ...scope, trusted });
   const snapshot = snapshotAt(project, commit, []);
   const history = await readPruningHistory(session.github, scope);
+  // A pull request may have been merged since the audit began.
+  const baseTip = requireCommit(session, (await branchTip(session.github, baseBranch)) ?? commit);
+  const base = commitTree(project.root, baseTip);
+  const breach = await promisesOfOthers(session.github, project, {
+    base,
+    except: history.open?.number,
+  });
   const wanted = (findings: readonly Finding[]) =>
-    propose(findings).filter((proposal) => !isKept(history.rejected, scope, proposal));
+    propose(findings).filter((one) => !isKept(history.rejected, scope, one) && !breach(one));
 
   const verified = publication.verified && asAudited(publication.verified, report);
   const graded = new Map(verified?.map((finding) => [finding.id, finding]));

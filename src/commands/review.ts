@@ -6,14 +6,21 @@ import type { SourceTree } from "../domain/source.ts";
 import { type Conversation, readConversation } from "../github/conversation.ts";
 import { GitHubError } from "../github/failures.ts";
 import { fitBody, type Proposal, type Scope } from "../github/markers.ts";
-import { isKept, keptTests, knownProposals, trustedProposals } from "../github/memory.ts";
+import {
+  findingsOf,
+  isKept,
+  keptTests,
+  knownProposals,
+  trustedProposals,
+} from "../github/memory.ts";
 import type { Offer } from "../github/proposal-text.ts";
 import type { PullTarget } from "../github/pulls.ts";
 import { auditNote, summaryText } from "../github/summary-text.ts";
 import { commitTree } from "../system/trees.ts";
 import { auditedTree } from "./audited-tree.ts";
 import { offersOf, undercutByBase } from "./offers.ts";
-import { findingsOf, propose } from "./proposals.ts";
+import { lossesOf, promisesAround } from "./promises.ts";
+import { propose } from "./proposals.ts";
 import { fetchPull, openRemoteProject, type Session } from "./session.ts";
 import { showReview } from "./show-review.ts";
 import { linksFor, locateTests, snapshotAt } from "./snapshot.ts";
@@ -60,7 +67,12 @@ export async function reviewPull(session: Session, options: ReviewOptions): Prom
   const unjudged = await stillUnjudged(project, tree, report, earlier);
   const found = propose([...report.findings, ...findingsOf(unjudged)], earlier);
   const undercut = await undercutByBase(project, base, found);
-  const proposals = found.filter((one) => !isKept(kept, scope, one) && !undercut.has(one));
+  const wanted = found.filter((one) => !isKept(kept, scope, one) && !undercut.has(one));
+  const breach =
+    conversation && wanted.flatMap(lossesOf).length > 0
+      ? await promisesAround(session.github, project, { conversation, head: target.head, ...base })
+      : undefined;
+  const proposals = wanted.filter((one) => !breach?.(one));
 
   const known = conversation ? knownProposals(conversation, scope.prefix) : [];
   const snapshot = snapshotAt(project, target.head, known, tree);

@@ -1,20 +1,23 @@
 import type { TestId } from "../domain/ids.ts";
 import { independentSuggestions } from "../edit/suggestions.ts";
-import type { Conversation } from "../github/conversation.ts";
+import type { GitHub } from "../github/client.ts";
+import { type Conversation, readConversation } from "../github/conversation.ts";
 import { readHunks } from "../github/hunks.ts";
 import type { Scope } from "../github/markers.ts";
+import { findingsOf } from "../github/memory.ts";
 import type { LinkTo, Offer } from "../github/proposal-text.ts";
 import {
   anchorOf,
   type Block,
   boardOf,
+  isContested,
   placeOffers,
+  planRewrite,
   planSummary,
   planThread,
   planUpdates,
 } from "../github/review-plan.ts";
 import { postReview, postSummary, updateThreads } from "../github/review-post.ts";
-import { findingsOf } from "./proposals.ts";
 import type { Session } from "./session.ts";
 import { locateTests, type Snapshot } from "./snapshot.ts";
 
@@ -50,15 +53,18 @@ export async function showReview(
       return anchor ? [{ offer, anchor, hunks }] : [];
     })
     .slice(0, room);
-  const blocks = await blocksFor(state.snapshot, [...threaded, ...anchored]);
+  const uncontested = [...threaded, ...anchored].filter(
+    ({ offer }) => !isContested(conversation, scope, offer),
+  );
+  const blocks = await blocksFor(state.snapshot, uncontested);
 
   const { project, tree } = state.snapshot;
   const discussed = findingsOf(board.threads.map(({ marker }) => marker.proposal));
-  const tests = await locateTests(
-    project,
-    tree,
-    discussed.map(({ test }) => test),
-  );
+  const covered = board.summary?.marker.promises?.map(({ covers }) => covers) ?? [];
+  const tests = await locateTests(project, tree, [
+    ...discussed.map(({ test }) => test),
+    ...covered,
+  ]);
   const exists = (test: TestId) => tests.has(test);
 
   // Old blocks go before new ones come, so that the posted ones are independent at every moment.
@@ -71,8 +77,21 @@ export async function showReview(
   const shown = new Set([...threaded, ...posted].map(({ offer }) => offer));
   const inline = offers.filter((offer) => shown.has(offer));
   const listed = offers.filter((offer) => !shown.has(offer));
-  const summary = planSummary(board, { ...state, inline, listed });
+  const summary = planSummary(board, { ...state, inline, listed, exists });
   if (summary) await postSummary(github, pull, board, summary);
+  if (blocks.size > 0) await withdrawContestedBlocks(github, pull.number, state);
+}
+
+/** Another scope's job may have posted meanwhile. Of two at once, at least the later sees the other. */
+async function withdrawContestedBlocks(github: GitHub, pull: number, state: ReviewState) {
+  const { scope, offers, linkTo } = state;
+  const conversation = await readConversation(github, pull);
+  const contested = offers.filter((offer) => isContested(conversation, scope, offer));
+  const { threaded } = placeOffers(contested, boardOf(conversation, scope), 0);
+  await updateThreads(
+    github,
+    threaded.flatMap((one) => planRewrite(one, linkTo)),
+  );
 }
 
 async function blocksFor({ plan, tree }: Snapshot, inline: readonly { offer: Offer }[]) {

@@ -7,12 +7,12 @@ import { applyEdit } from "../edit/apply-edit.ts";
 import { unifiedDiff } from "../edit/diff.ts";
 import type { FileChange } from "../github/commits.ts";
 import type { Proposal } from "../github/markers.ts";
+import { findingsOf } from "../github/memory.ts";
 import type { LinkTo } from "../github/proposal-text.ts";
 import { discoverTests } from "../languages/discover.ts";
 import { git } from "../system/git.ts";
 import { commitTree } from "../system/trees.ts";
 import { createEditPlanner } from "./edits.ts";
-import { findingsOf } from "./proposals.ts";
 
 /** A project at one commit, ready to plan edits. */
 export type Snapshot = { project: Project; commit: string; tree: SourceTree; plan: EditPlanner };

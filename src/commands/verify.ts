@@ -4,11 +4,12 @@ import type { AuditReport } from "../domain/audit-report.ts";
 import { type Finding, findingSchema } from "../domain/finding.ts";
 import { gradeFindings } from "../evidence/grade.ts";
 import type { Proposal } from "../github/markers.ts";
+import { findingsOf } from "../github/memory.ts";
 import { workingTree } from "../system/trees.ts";
 import { applyFindings } from "./apply.ts";
 import { measuredEvidence } from "./audit-evidence.ts";
 import { auditScope } from "./audit-scope.ts";
-import { findingsOf, propose } from "./proposals.ts";
+import { propose } from "./proposals.ts";
 
 export const verificationSchema = z.object({
   version: z.literal(1),

@@ -8,6 +8,8 @@ import { shellWords } from "./shell-words.ts";
 export type PytestConfig = {
   /** The file that pytest takes its settings from. */
   file?: ProjectPath;
+  /** The names of the folders from that file's down to the project's. Node ids start with them. */
+  foldersAbove: string[];
   /** Folders, files or globs. Empty means the whole project. */
   testpaths: string[];
   pythonFiles: string[];
@@ -29,7 +31,10 @@ export function readPytestConfig(
   read: (path: ProjectPath) => string | undefined,
   prefix = "",
 ): PytestConfig {
-  const { file, section } = findSection(read, prefix.split("/").length - 1);
+  const folders = prefix.split("/").slice(0, -1);
+  const { file, section } = findSection(read, folders.length);
+  // With no settings, pytest's root depends on more than is known here, so it may be any folder.
+  const levels = file ? file.split("/").length - 1 : folders.length;
   const folder = posix.dirname(file ?? "");
   const list = (key: string, fallback = ""): string[] => {
     const value = section[key] ?? fallback;
@@ -38,6 +43,7 @@ export function readPytestConfig(
   const paths = (key: string) => list(key).map((path) => tidy(posix.join(folder, path)));
   return {
     file,
+    foldersAbove: folders.slice(folders.length - levels),
     // pytest heeds `testpaths` only when it starts in the folder of its settings.
     testpaths: folder === "." ? paths("testpaths") : [],
     pythonFiles: list("python_files", "test_*.py *_test.py"),
@@ -57,7 +63,10 @@ export function readPytestConfig(
 export function isSuiteFile(config: PytestConfig, path: ProjectPath): boolean {
   if (!path.endsWith(".py")) return false;
   const named = config.testpaths.some((pattern) => matchesTestpath(path, pattern));
-  return named || (matchesPath(config.pythonFiles, path) && isSearched(config, path));
+  return (
+    named ||
+    (matchesPath(config.pythonFiles, fromRootdir(config, path)) && isSearched(config, path))
+  );
 }
 
 /** Whether pytest, looking for tests, comes upon this file, of whatever kind it is. */
@@ -68,9 +77,14 @@ export function isSearched(config: PytestConfig, path: ProjectPath): boolean {
   for (let part = path; part !== "."; part = posix.dirname(part)) {
     if (config.testpaths.some((pattern) => matchesTestpath(part, pattern))) return true;
     if (ignored.includes(part) || ignoredGlobs.some((glob) => fnmatch(part, glob))) return false;
-    if (part !== path && matchesPath(config.norecursedirs, part)) return false;
+    if (part !== path && matchesPath(config.norecursedirs, fromRootdir(config, part))) return false;
   }
   return config.testpaths.length === 0 || config.testpaths.includes(".");
+}
+
+/** A path or a test's id as pytest names it, from the folder of its settings. */
+export function fromRootdir({ foldersAbove }: PytestConfig, path: ProjectPath): string {
+  return foldersAbove.length > 0 ? posix.join(...foldersAbove, path) : path;
 }
 
 /** pytest's rule for `python_classes` and `python_functions`: a prefix, or a pattern. */

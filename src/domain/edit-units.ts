@@ -1,5 +1,6 @@
 import { groupBy } from "./collections.ts";
 import type { Finding } from "./finding.ts";
+import type { TestId } from "./ids.ts";
 
 /** Findings that are applied together or not at all: one, or the members of a merge. */
 export type EditUnit = readonly [Finding, ...Finding[]];
@@ -20,4 +21,9 @@ export function carriesEdit(finding: Finding): boolean {
 /** Whether its new code is a model's, and has never run. */
 export function isUntried({ newCode }: Finding): boolean {
   return newCode?.author === "model" && !newCode.hasRun;
+}
+
+/** The tests that a finding relies on. */
+export function guardsOf({ coveredBy, reliesOn }: Finding): TestId[] {
+  return [...reliesOn.map(({ test }) => test), ...(coveredBy ? [coveredBy] : [])];
 }

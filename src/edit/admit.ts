@@ -3,6 +3,7 @@ import { groupBy } from "../domain/collections.ts";
 import { carriesEdit, type EditUnit, mergeGroupOf } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
+import { promisesInForce, promisesOf } from "../domain/promises.ts";
 import type { ContextHashes, TestCase, TestFile } from "../domain/suite.ts";
 
 /** A finding is only ever matched against these, so its own path and lines lead nowhere. */
@@ -16,6 +17,7 @@ export type SuiteFacts = {
   contextHashes: ContextHashes;
   isKept(test: TestId): boolean;
   hasKeepComment(file: TestFile, test: TestCase): boolean;
+  citesBug(file: TestFile, test: TestCase): boolean;
   history: History;
 };
 
@@ -31,14 +33,8 @@ export function createGate(suite: SuiteFacts): Gate {
   const byId = groupBy(located, ({ test }) => test.id);
   const { findings, promises = [] } = suite.history;
   const merges = groupBy(findings, mergeGroupOf);
-  const pledged = findings
-    .filter(carriesEdit)
-    .flatMap((finding) => guardsOf(finding).map((keep) => ({ keep, covers: finding.test })));
-  const reliedOnBy = new Map(
-    [...promises, ...pledged]
-      .filter(({ covers }) => !byId.has(covers))
-      .map(({ keep, covers }) => [keep, covers]),
-  );
+  const inForce = promisesInForce([...promises, ...promisesOf(findings)], (test) => byId.has(test));
+  const reliedOnBy = new Map(inForce.map(({ keep, covers }) => [keep, covers]));
 
   const locate: Gate["locate"] = ({ test, testHash }) =>
     byId.get(test)?.find((each) => each.test.hash === testHash);
@@ -68,6 +64,8 @@ export function createGate(suite: SuiteFacts): Gate {
     // A context hash covers such a comment. Without one, it may have been added since the audit.
     if (!finding.contextHash && suite.hasKeepComment(file, test))
       return "has a comment that says to keep it";
+    if (finding.protection === undefined && suite.citesBug(file, test))
+      return "cites a bug, which it did not at the audit";
     const heir = keepsEveryCheck(finding) ? undefined : reliedOnBy.get(finding.test);
     return heir && `must stay, because ${heir} was removed on the strength of it`;
   };
@@ -90,10 +88,6 @@ export function createGate(suite: SuiteFacts): Gate {
       whyUnfounded(finding) ??
       whyOffLimits(finding),
   };
-}
-
-export function guardsOf({ coveredBy, reliesOn }: Finding): TestId[] {
-  return [...reliesOn.map(({ test }) => test), ...(coveredBy ? [coveredBy] : [])];
 }
 
 /** A proven merge moves a test's checks and loses none, so whatever relies on them still can. */

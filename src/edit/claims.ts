@@ -1,7 +1,7 @@
-import type { EditUnit } from "../domain/edit-units.ts";
+import { type EditUnit, guardsOf } from "../domain/edit-units.ts";
 import type { Finding } from "../domain/finding.ts";
 import type { TestId } from "../domain/ids.ts";
-import { guardsOf, keepsEveryCheck } from "./admit.ts";
+import { keepsEveryCheck } from "./admit.ts";
 
 /** What the edits accepted so far in one plan have a hold on. */
 export type Claims = {

@@ -15,6 +15,7 @@ export type Thread<M = Marker> = Posted<M> & {
   threadId: string;
   resolved: boolean;
   hasReplies: boolean;
+  hasBlock: boolean;
   /** Where it stands now. Undefined once its lines have changed. */
   range?: LineRange;
   thumbsDownBy: string[];
@@ -41,7 +42,7 @@ export type Authored = {
   author: Login;
   editor: Login;
 };
-type Page<T> = { nodes: T[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+export type Page<T> = { nodes: T[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
 type ThreadNode = {
   id: string;
   isResolved: boolean;
@@ -136,6 +137,7 @@ function ownThread(node: ThreadNode): Thread[] {
       threadId: id,
       resolved: isResolved,
       hasReplies: latest.totalCount > 1,
+      hasBlock: /^`{3,}suggestion\s*$/m.test(comment.body),
       range: isOutdated || line === null ? undefined : { first: startLine ?? line, last: line },
       thumbsDownBy: comment.reactions.nodes.flatMap(({ user }) => (user ? [user.login] : [])),
     })),

@@ -26,6 +26,11 @@ const proposalSchema = z.object({
   since: z.number(),
 });
 
+/** Of the proposals that it shows, and of earlier ones whose tests are gone. Old markers have none. */
+const promisesSchema = z
+  .array(z.object({ keep: z.string(), covers: z.string(), succeeds: z.boolean().optional() }))
+  .optional();
+
 const markerSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("thread"),
@@ -40,6 +45,7 @@ const markerSchema = z.discriminatedUnion("kind", [
     proposals: z.array(proposalSchema),
     /** The ids of all that have had a thread. One that no longer holds may have been deleted. */
     threaded: z.array(z.string()).optional(),
+    promises: promisesSchema,
     /** Markdown about the audit as a whole. */
     note: z.string(),
     digest: z.string(),
@@ -52,7 +58,12 @@ const markerSchema = z.discriminatedUnion("kind", [
     /** What these relied on must stay, however often the pull request is reviewed again. */
     applied: z.array(z.object({ scope: scopeSchema, proposal: proposalSchema })),
   }),
-  z.object({ kind: z.literal("pruning"), scope: scopeSchema, proposals: z.array(proposalSchema) }),
+  z.object({
+    kind: z.literal("pruning"),
+    scope: scopeSchema,
+    proposals: z.array(proposalSchema),
+    promises: promisesSchema,
+  }),
   z.object({ kind: z.literal("tracking"), scope: scopeSchema }),
 ]);
 

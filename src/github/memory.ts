@@ -1,4 +1,6 @@
-import type { TestId } from "../domain/ids.ts";
+import { guardsOf } from "../domain/edit-units.ts";
+import type { Finding } from "../domain/finding.ts";
+import { pathOf, type TestId } from "../domain/ids.ts";
 import { canWrite } from "./access.ts";
 import type { GitHub } from "./client.ts";
 import { type Conversation, ofKind, type Posted } from "./conversation.ts";
@@ -31,6 +33,17 @@ export async function keptTests(github: GitHub, conversation: Conversation): Pro
 
 export function idOf(proposal: Proposal): string {
   return proposal.findings[0].id;
+}
+
+export function findingsOf(proposals: readonly Proposal[]): Finding[] {
+  return proposals.flatMap((proposal) => proposal.findings);
+}
+
+/** The files that it edits or relies on, from the repository's root. */
+export function filesOf(prefix: string, { findings }: Proposal): string[] {
+  return findings
+    .flatMap((finding) => [finding.test, ...guardsOf(finding)])
+    .map((test) => prefix + pathOf(test));
 }
 
 export function testsOf(scope: Scope, proposal: Proposal): TestId[] {

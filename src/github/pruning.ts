@@ -2,7 +2,7 @@ import type { TestId } from "../domain/ids.ts";
 import { contentHash } from "../system/hash.ts";
 import { createOnce, type GitHub } from "./client.ts";
 import { branchTip, createCommit, type NewCommit } from "./commits.ts";
-import { AUTHORED, type Authored, ofKind, ownPost } from "./conversation.ts";
+import { AUTHORED, type Authored, ofKind, ownPost, type Page } from "./conversation.ts";
 import type { Scope } from "./markers.ts";
 import { testsOf } from "./memory.ts";
 
@@ -22,7 +22,6 @@ type PullNode = Authored & {
   isCrossRepository: boolean;
   comments: { nodes: Authored[] };
 };
-type PullPage = { nodes: PullNode[]; pageInfo: { hasNextPage: boolean; endCursor: string } };
 
 const TITLE = "Prune redundant tests";
 const TREE_TRAILER = "Tests-Diet-Tree";
@@ -43,9 +42,9 @@ export async function readPruningHistory(github: GitHub, scope: Scope): Promise<
   const label = scope.prefix + scope.name;
   const branch = `tests-diet/prune${label && `-${contentHash(label).slice(0, 8)}`}`;
   const pulls: PullNode[] = [];
-  for (let page: PullPage | undefined; page?.pageInfo.hasNextPage ?? true; ) {
+  for (let page: Page<PullNode> | undefined; page?.pageInfo.hasNextPage ?? true; ) {
     const variables: object = { ...github.repo, branch, after: page?.pageInfo.endCursor };
-    type Data = { repository: { pullRequests: PullPage } };
+    type Data = { repository: { pullRequests: Page<PullNode> } };
     const data = await github.graphql<Data>("pull-requests: read", PRUNING_PULLS, variables);
     page = data.repository.pullRequests;
     pulls.push(...page.nodes.filter((pull) => !pull.isCrossRepository));

@@ -1,9 +1,10 @@
 import type { TestId } from "../domain/ids.ts";
+import { promisesOf } from "../domain/promises.ts";
 import { contentHash } from "../system/hash.ts";
 import { type Conversation, ofKind, type Posted, type Thread } from "./conversation.ts";
 import { insideOneHunk, type LineRange } from "./hunks.ts";
 import { fitBody, type MarkerOf, type Scope, sameScope, withMarker } from "./markers.ts";
-import { idOf, isKept } from "./memory.ts";
+import { filesOf, findingsOf, idOf, isKept } from "./memory.ts";
 import { closedText, keptText, type LinkTo, type Offer, threadText } from "./proposal-text.ts";
 import { summaryText } from "./summary-text.ts";
 
@@ -48,6 +49,18 @@ export function placeOffers(offers: readonly Offer[], board: Board, maxThreads: 
   return { threaded, fresh, room };
 }
 
+/**
+ * Whether another scope has a block on a file that the offer edits or relies on. One project may
+ * lie inside another, and neither's plan knows of the other's.
+ */
+export function isContested({ threads }: Conversation, scope: Scope, { proposal }: Offer): boolean {
+  const files = new Set(filesOf(scope.prefix, proposal));
+  return ofKind("thread", threads)
+    .filter(({ marker, hasBlock }) => hasBlock && !sameScope(marker.scope, scope))
+    .flatMap(({ marker }) => filesOf(marker.scope.prefix, marker.proposal))
+    .some((path) => files.has(path));
+}
+
 /** The first line of the offer's tests that can take a comment. */
 export function anchorOf({ proposal }: Offer, hunks: readonly LineRange[]): LineRange | undefined {
   const { path } = proposal.findings[0];
@@ -89,7 +102,7 @@ export function planUpdates(
   },
 ): ThreadUpdate[] {
   return openThreads(board).flatMap((thread): ThreadUpdate[] => {
-    const { marker, range } = thread;
+    const { marker } = thread;
     const { scope, proposal } = marker;
     const offer = now.threaded.find((one) => one.thread === thread)?.offer;
     if (!offer) {
@@ -102,33 +115,51 @@ export function planUpdates(
           : withMarker({ ...marker, state: "closed" }, closedText(proposal, appliedIn));
       return [{ thread, body, closes: true }];
     }
-    // A thread cannot be moved, and its block replaces exactly the lines that it is on.
-    const block = now.blocks.get(offer);
-    const isInPlace = block?.range.first === range?.first && block?.range.last === range?.last;
-    const text = threadText(offer, now.linkTo, isInPlace ? block?.lines : undefined);
-    const { body, digest } = openThread(scope, offer, text);
-    return digest === marker.digest ? [] : [{ thread, body, closes: false }];
+    return planRewrite({ offer, thread }, now.linkTo, now.blocks.get(offer));
   });
+}
+
+/** Empty if the thread shows the offer that way already. */
+export function planRewrite(
+  { offer, thread }: Placement["threaded"][number],
+  linkTo: LinkTo,
+  block?: Block,
+): ThreadUpdate[] {
+  const { marker, range } = thread;
+  // A thread cannot be moved, and its block replaces exactly the lines that it is on.
+  const isInPlace = block?.range.first === range?.first && block?.range.last === range?.last;
+  const text = threadText(offer, linkTo, isInPlace ? block?.lines : undefined);
+  const { body, digest } = openThread(marker.scope, offer, text);
+  return digest === marker.digest ? [] : [{ thread, body, closes: false }];
 }
 
 /** The summary's new body. Undefined if it says that already, or there is nothing to say. */
 export function planSummary(
   board: Board,
-  now: { inline: readonly Offer[]; listed: readonly Offer[]; note: string; linkTo: LinkTo },
+  now: {
+    inline: readonly Offer[];
+    listed: readonly Offer[];
+    note: string;
+    linkTo: LinkTo;
+    exists(test: TestId): boolean;
+  },
 ): string | undefined {
   const { scope, summary } = board;
   if (!summary && now.inline.length + now.listed.length === 0) return undefined;
   const threaded = [
     ...new Set([...everThreaded(board), ...now.inline.map(({ proposal }) => idOf(proposal))]),
   ];
+  const carriedOut = summary?.marker.promises?.filter(({ covers }) => !now.exists(covers)) ?? [];
   let digest = "";
   const body = fitBody(now.listed.length, (shown) => {
     const listed = now.listed.slice(0, shown);
     const text = summaryText({ ...now, scope, listed, leftOut: now.listed.length - shown });
     const proposals = listed.map(({ proposal }) => proposal);
-    digest = digestOf(text, listed);
+    const offered = [...now.inline.map(({ proposal }) => proposal), ...proposals];
+    const promises = [...carriedOut, ...promisesOf(findingsOf(offered))];
+    digest = digestOf(text + JSON.stringify(promises), listed);
     return withMarker(
-      { kind: "summary", scope, proposals, threaded, note: now.note, digest },
+      { kind: "summary", scope, proposals, threaded, promises, note: now.note, digest },
       text,
     );
   });

@@ -2,8 +2,9 @@ import type { AuditReport } from "../domain/audit-report.ts";
 import { sumOf } from "../domain/collections.ts";
 import { counted } from "../domain/figures.ts";
 import { codeSpan, escapeMarkdown } from "../domain/markdown.ts";
+import { promisesOf } from "../domain/promises.ts";
 import { fitBody, type Proposal, type Scope, withMarker } from "./markers.ts";
-import { idOf } from "./memory.ts";
+import { findingsOf, idOf } from "./memory.ts";
 import {
   describeProposal,
   type LinkTo,
@@ -25,7 +26,12 @@ const LISTED_IN_ISSUE = 50;
 
 export function pruningBody(proposals: readonly Proposal[], { scope, linkTo, runUrl }: Context) {
   // Closing the pull request rejects all of them, so the marker holds even those that are not shown.
-  const marker = { kind: "pruning" as const, scope, proposals: proposals.map(withoutBulk) };
+  const marker = {
+    kind: "pruning" as const,
+    scope,
+    proposals: proposals.map(withoutBulk),
+    promises: promisesOf(findingsOf(proposals)),
+  };
   if (proposals.length === 0) return withMarker(marker, "The latest audit has no verified edits.");
   return fitBody(proposals.length, (shown) =>
     withMarker(

@@ -1,7 +1,7 @@
 import type { AuditReport } from "../domain/audit-report.ts";
 import { carriesEdit, editUnits } from "../domain/edit-units.ts";
-import type { Finding } from "../domain/finding.ts";
-import { pathOf, siblingId, type TestId } from "../domain/ids.ts";
+import { pathOf, type TestId } from "../domain/ids.ts";
+import { type CoverPromise, promisesInForce, promisesOf } from "../domain/promises.ts";
 import type { SourceTree } from "../domain/source.ts";
 import type { TestFile } from "../domain/suite.ts";
 import { type Commitments, settle } from "./reconcile.ts";
@@ -24,17 +24,14 @@ export function commitmentsOf(
     )
     .flat();
 
-  const gone = stored?.findings.filter(({ test }) => !exists(test)) ?? [];
-  const promised = new Map(stored?.promises?.map(({ keep, covers }) => [keep, covers]));
-  for (const { test, action, reliesOn } of gone) {
-    if (action === "delete") for (const cover of reliesOn) promised.set(cover.test, test);
-  }
-  for (const finding of gone) {
-    const [covered, successor] = [promised.get(finding.test), successorOf(finding)];
-    if (covered && successor) promised.set(successor, covered);
-  }
-  // A deleted test that is back needs no cover.
-  return { standing, promised: new Map([...promised].filter(([, covered]) => !exists(covered))) };
+  const promises = promisesAfter(stored, present);
+  return { standing, promised: new Map(promises.map(({ keep, covers }) => [keep, covers])) };
+}
+
+/** A stored finding whose test is gone counts as applied. */
+function promisesAfter(stored: AuditReport | undefined, present: Present): CoverPromise[] {
+  const { promises = [], findings = [] } = stored ?? {};
+  return promisesInForce([...promises, ...promisesOf(findings)], existence(present));
 }
 
 /** A file that the settings leave out of the audit is taken to hold its tests still. */
@@ -42,12 +39,6 @@ function existence({ tree, files }: Present): (test: TestId) => boolean {
   const paths = new Set(files.map(({ path }) => path));
   const ids = new Set(files.flatMap(({ cases }) => cases.map(({ id }) => id)));
   return (test) => ids.has(test) || (tree.has(pathOf(test)) && !paths.has(pathOf(test)));
-}
-
-/** The test that a merge puts in this one's place. */
-function successorOf({ test, newCode }: Finding): TestId | undefined {
-  const name = /^(?:async )?def ([^\s(]+)/m.exec(newCode?.code ?? "")?.[1];
-  return name && siblingId(test, name);
 }
 
 /** The report to store: the new one, with what it did not cover carried over from the stored one. */
@@ -58,7 +49,7 @@ export function carryOver(
 ): AuditReport {
   const { scope, ...whole } = report;
   const { standing, promised } = commitmentsOf(stored, present, scope);
-  const promises = [...promised].map(([keep, covers]) => ({ keep, covers }));
+  const promises = promisesAfter(stored, present);
   if (!stored || !scope) return { ...whole, promises };
 
   const edited = new Set(report.findings.filter(carriesEdit).map(({ test }) => test));

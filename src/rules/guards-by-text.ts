@@ -16,10 +16,8 @@ export function guardsByText({ files, tests }: Suite, targets: ReadonlySet<TestI
   const collected = new Set(tests.map(({ id }) => id));
   for (const file of files) {
     for (const test of file.cases.filter(({ id }) => targets.has(id) && !collected.has(id))) {
-      // A number at the end only tells apart tests of one name.
-      const name = test.id.replace(/ #\d+$/, "");
       if (hasKeepComment(file, test)) guards.markedToKeep.add(test.id);
-      if (tellsOfBug(`${name}\n${commentsOn(file, test)}`))
+      if (citesBugInText(file, test))
         guards.protections.set(test.id, { reason: REGRESSION, allows: "nothing" });
     }
   }
@@ -28,4 +26,9 @@ export function guardsByText({ files, tests }: Suite, targets: ReadonlySet<TestI
 
 export function hasKeepComment(file: TestFile, test: TestCase): boolean {
   return saysKeep(headingComments(file)) || saysKeep(commentsOn(file, test));
+}
+
+export function citesBugInText(file: TestFile, test: TestCase): boolean {
+  // A number at the end only tells apart tests of one name.
+  return tellsOfBug(`${test.id.replace(/ #\d+$/, "")}\n${commentsOn(file, test)}`);
 }

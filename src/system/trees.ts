@@ -3,8 +3,8 @@ import { dirname, extname, join } from "node:path";
 import type { ProjectPath } from "../domain/ids.ts";
 import { LIMITS } from "../domain/limits.ts";
 import { memoize } from "../domain/memo.ts";
-import type { SourceText, SourceTree } from "../domain/source.ts";
-import { git, readBlobs, records } from "./git.ts";
+import type { OuterFiles, SourceText, SourceTree } from "../domain/source.ts";
+import { git, readBlobs, readCommitted, records } from "./git.ts";
 import { statIfPresent } from "./stat.ts";
 import { decodeSource } from "./text.ts";
 
@@ -25,7 +25,12 @@ export function workingTree(root: string, scope: "tracked" | "all" = "all"): Sou
     const stats = statIfPresent(join(root, path), lstatSync);
     if (stats?.isFile() && isOwnFolder(dirname(path))) sizes.set(path, stats.size);
   }
-  return treeOf(sizes, (path) => readFileSync(join(root, path)));
+  const outer = outerFiles(root, (path) =>
+    statIfPresent(join(root, path), lstatSync)?.isFile()
+      ? readFileSync(join(root, path))
+      : undefined,
+  );
+  return { ...treeOf(sizes, (path) => readFileSync(join(root, path))), outer };
 }
 
 /** Files under `root` as a commit holds them. Reads only git's objects, never the disk. */
@@ -41,7 +46,7 @@ export function commitTree(root: string, commit: string): SourceTree {
   }
 
   const loaded = new Map<ProjectPath, Buffer | undefined>();
-  return treeOf(sizes, (path) => {
+  const tree = treeOf(sizes, (path) => {
     if (!loaded.has(path)) {
       // Whoever reads one source file reads its kind, and one git process serves them all.
       const kin = [...sizes]
@@ -55,6 +60,22 @@ export function commitTree(root: string, commit: string): SourceTree {
     }
     return loaded.get(path);
   });
+  return { ...tree, outer: outerFiles(root, (path) => readCommitted(root, commit, path)) };
+}
+
+function outerFiles(
+  root: string,
+  readBytes: (path: ProjectPath) => Buffer | undefined,
+): () => OuterFiles {
+  const read = memoize((path: ProjectPath) => {
+    const bytes = readBytes(path);
+    return bytes && bytes.length <= LIMITS.sourceBytes ? decodeSource(bytes)?.text : undefined;
+  });
+  let prefix: string | undefined;
+  return () => {
+    prefix ??= git(root, ["rev-parse", "--show-prefix"]).replace(/\n$/, "");
+    return { prefix, read };
+  };
 }
 
 function treeOf(

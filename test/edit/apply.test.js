@@ -185,3 +185,17 @@ test("a project in a subfolder loses a whole file, and keeps a dirty one", async
   expect(stderr).toContain("test_mine is in a file with uncommitted changes");
   expect(repo.git("status", "--porcelain")).toBe("D api/test_gone.py\n M api/test_mine.py");
 });
+
+test("a test that has come to cite a bug since the audit stays, in any language", async (t) => {
+  const script = 'test("adds", () => {});\n\ntest("adds again", () => {});\n';
+  const files = { [PATH]: HEAD + LIGHT + AGAIN, "a.test.js": script };
+  const repo = await auditedRepo(t, files, ["test_again", "adds again"]);
+  repo.replace(PATH, "def test_again", "# Regression for #412.\ndef test_again");
+  repo.replace("a.test.js", 'test("adds again', '// See ABC-123.\ntest("adds again');
+  repo.commit();
+
+  const { stderr } = await repo.cli("apply");
+
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(stderr.match(/cites a bug, which it did not at the audit/g)).toHaveLength(2);
+});

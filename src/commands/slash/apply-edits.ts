@@ -1,13 +1,11 @@
 import { groupBy } from "../../domain/collections.ts";
-import { pathOf } from "../../domain/ids.ts";
 import { escapeMarkdown } from "../../domain/markdown.ts";
-import { guardsOf } from "../../edit/admit.ts";
 import type { FileChange } from "../../github/commits.ts";
 import type { Proposal } from "../../github/markers.ts";
-import { idOf, knownProposals, type Standing } from "../../github/memory.ts";
+import { filesOf, findingsOf, idOf, knownProposals, type Standing } from "../../github/memory.ts";
 import { titleOf } from "../../github/proposal-text.ts";
 import { undercutByBase } from "../offers.ts";
-import { findingsOf } from "../proposals.ts";
+import { promisesAround } from "../promises.ts";
 import { fetchPull, openRemoteProject } from "../session.ts";
 import { changesOf, patchOf, snapshotAt } from "../snapshot.ts";
 import type { CommandContext } from "./index.ts";
@@ -21,6 +19,7 @@ export async function prepareEdits(
 ): Promise<Prepared> {
   const prepared: Prepared = { made: [], changes: [], patch: "", refusals: [] };
   if (chosen.length === 0) return prepared;
+  const { head } = conversation.pull;
   const base = await fetchPull(session, conversation.pull);
   // One project may lie inside another, and neither's plan knows of the other's.
   const claimed = new Set<string>();
@@ -28,16 +27,18 @@ export async function prepareEdits(
   for (const [prefix, standing] of groupBy(chosen, ({ scope }) => scope.prefix)) {
     const project = await openRemoteProject(session, { prefix, trusted: base.baseTip });
     const known = knownProposals(conversation, prefix);
-    const snapshot = snapshotAt(project, conversation.pull.head, known);
+    const snapshot = snapshotAt(project, head, known);
     const wanted = [
       ...new Map(standing.map(({ proposal }) => [idOf(proposal), proposal])).values(),
     ];
     const undercut = await undercutByBase(project, base, wanted);
+    const breach = await promisesAround(session.github, project, { conversation, head, ...base });
     const proposals = wanted.filter((proposal) => {
       const objection = undercut.has(proposal)
         ? "the base branch changed a test that it relies on"
-        : filesOf(prefix, proposal).some((path) => claimed.has(path)) &&
-          "an edit for another project needs the same file. If it still holds, ask again";
+        : filesOf(prefix, proposal).some((path) => claimed.has(path))
+          ? "an edit for another project needs the same file. If it still holds, ask again"
+          : breach(proposal);
       if (objection) prepared.refusals.push(`${titleOf(proposal)}: ${objection}.`);
       return !objection;
     });
@@ -52,11 +53,4 @@ export async function prepareEdits(
     prepared.refusals.push(...skipped.map(({ reason }) => `${escapeMarkdown(reason)}.`));
   }
   return prepared;
-}
-
-/** The files that it edits or relies on, from the repository's root. */
-function filesOf(prefix: string, { findings }: Proposal): string[] {
-  return findings
-    .flatMap((finding) => [finding.test, ...guardsOf(finding)])
-    .map((test) => prefix + pathOf(test));
 }

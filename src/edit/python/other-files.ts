@@ -2,7 +2,7 @@ import { isSuiteFile } from "../../config/pytest-config.ts";
 import { groupBy } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import type { Codebase } from "../../languages/python/codebase/codebase.ts";
+import { type Codebase, conftestsOf } from "../../languages/python/codebase/codebase.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
 import { filesOf, itemsOf, loadTimeImports } from "./import-items.ts";
@@ -56,7 +56,9 @@ const surroundings = memoizeWeakly((module: Module): Module[] => {
     .filter(({ path }) => codebase.isTestCode(path));
   const applies = ({ path }: Module) =>
     !path.endsWith("conftest.py") || module.path.startsWith(path.slice(0, -"conftest.py".length));
-  return [...new Set([...plugins(codebase).filter(applies), ...imported])].filter(
+  // The conftests above the project are in no list of its files.
+  const conftests = conftestsOf(codebase, module.path).filter(({ path }) => path.startsWith("../"));
+  return [...new Set([...plugins(codebase).filter(applies), ...conftests, ...imported])].filter(
     (other) => other !== module,
   );
 });

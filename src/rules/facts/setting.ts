@@ -1,4 +1,4 @@
-import { matchesName, optionValues } from "../../config/pytest-config.ts";
+import { fromRootdir, matchesName, optionValues } from "../../config/pytest-config.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { isFixture, lineageOf } from "../../languages/python/codebase/classes.ts";
 import { filesAbove } from "../../languages/python/codebase/codebase.ts";
@@ -28,7 +28,7 @@ import { contentHash } from "../../system/hash.ts";
 import type { PythonTest } from "../suite.ts";
 import { digestOf } from "./fingerprint.ts";
 import { fixturesOf, pluginsOf } from "./fixtures.ts";
-import { type Code, withHelpers } from "./uses.ts";
+import { type Code, sourceOf, withHelpers } from "./uses.ts";
 
 /** What pytest and unittest call around a test without being asked. */
 export const SETUP_NAME = /^(async)?(set_?up|tear_?down)(_?(method|function|class|module))?$/i;
@@ -123,12 +123,39 @@ const selectingWords = memoizeWeakly(({ module }: Holder): string[] => {
   ];
 });
 
+/** The parts of the paths that a conftest leaves out, perhaps only on some machines. */
+const ignoredWords = memoizeWeakly((conftest: Module): string[] =>
+  conftest.root.children
+    .filter((node) => sourceOf({ scope: conftest.scope, node }).includes("collect_ignore"))
+    .flatMap((statement) => descendants(statement))
+    .flatMap((node) => stringValue(node)?.split(/[*?]/).filter(Boolean) ?? []),
+);
+
+/** Whether a hook or `addopts` may leave out some rows of a table, by their ids or their values. */
+export function mayLoseRows(table: PythonTest): boolean {
+  const words = table.sites.flatMap(({ holder }) => selectingWords(holder));
+  const id = fromRootdir(table.module.codebase.config, table.id);
+  const text = [id, ...withHelpers(table.definition).map(sourceOf)].join().toLowerCase();
+  const hooks = [table.module, ...pluginsOf(table.module)].flatMap(hooksOf).flatMap(withHelpers);
+  return (
+    hooks.some((hook) => sourceOf(hook).includes("callspec")) ||
+    words.some((word) =>
+      word
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.every((part) => text.includes(part)),
+    )
+  );
+}
+
 /** Equal for two tests only if the same fixtures, set-up, hooks and class state surround them. */
 export const settingOf = memoizeWeakly((test: PythonTest): string => {
   const { requested, automatic } = fixturesOf(test);
   const places = test.sites.map(({ id, holder }) => [
     holderDigest(holder),
-    selectingWords(holder).filter((word) => id.toLowerCase().includes(word.toLowerCase())),
+    [...selectingWords(holder), ...pluginsOf(holder.module).flatMap(ignoredWords)].filter((word) =>
+      fromRootdir(test.module.codebase.config, id).toLowerCase().includes(word.toLowerCase()),
+    ),
   ]);
   const fixtures = [requested, automatic].map((each) =>
     each.map(({ definition }) => digestOf(definition)),

@@ -82,6 +82,16 @@ function rootOf(store, token) {
         return connection(pulls, page, pullOf);
       },
     },
+    search({ query, ...page }) {
+      need(token, "pull-requests", "read");
+      const [, phrase] = new RegExp(`^repo:${REPOSITORY} is:pr .*"(.+)"`).exec(query);
+      const mentions = ({ body }) => body.replace(/<!--.*?-->/, "").includes(phrase);
+      const commented = new Set(store.comments.filter(mentions).map(({ number }) => number));
+      const found = store.issues.filter(
+        (issue) => issue.branch && (mentions(issue) || commented.has(issue.number)),
+      );
+      return connection(found, page, (pull) => ({ __typename: "PullRequest", ...pullOf(pull) }));
+    },
     resolveReviewThread({ input }) {
       need(token, "pull-requests", "write");
       need(token, "contents", "write");

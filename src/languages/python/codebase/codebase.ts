@@ -46,7 +46,7 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
     tree,
     config,
     module: memoize((path) => {
-      const text = tree.read(path)?.text;
+      const text = textOf(tree, path);
       if (text === undefined) return undefined;
       return createModule(codebase, path, text, parsePython(parse, text));
     }),
@@ -58,12 +58,19 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
 }
 
 export function pytestConfigOf(tree: SourceTree): PytestConfig {
-  return readPytestConfig((path) => tree.read(path)?.text);
+  return readPytestConfig((path) => textOf(tree, path), tree.outer?.().prefix);
+}
+
+function textOf(tree: SourceTree, path: ProjectPath): string | undefined {
+  return path.startsWith("../") ? tree.outer?.().read(path) : tree.read(path)?.text;
 }
 
 /** The conftests that apply to a file, the nearest first. */
 export function conftestsOf(codebase: Codebase, path: ProjectPath): Module[] {
-  return filesAbove(codebase, path, "conftest.py");
+  const outer = codebase.config.foldersAbove.flatMap(
+    (_, level) => codebase.module(`${"../".repeat(level + 1)}conftest.py`) ?? [],
+  );
+  return [...filesAbove(codebase, path, "conftest.py"), ...outer];
 }
 
 /** The modules of this name in a file's folder and in each folder above it, the nearest first. */

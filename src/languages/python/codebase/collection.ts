@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { fnmatch } from "../../../config/fnmatch.ts";
-import { isSuiteFile, matchesName } from "../../../config/pytest-config.ts";
+import { fromRootdir, isSuiteFile, matchesName } from "../../../config/pytest-config.ts";
 import type { ProjectPath, TestId } from "../../../domain/ids.ts";
 import { memoizeWeakly } from "../../../domain/memo.ts";
 import { decoratorNames, isFixture, isUnittestCase, lineageOf, membersOf } from "./classes.ts";
@@ -166,15 +166,18 @@ const laterDeclarations = memoizeWeakly((scope: Scope): Map<string, boolean | un
 });
 
 function isIgnoredByConftest(codebase: Codebase, path: ProjectPath): boolean {
+  const { config } = codebase;
+  const file = fromRootdir(config, path);
   return conftestsOf(codebase, path).some((conftest) => {
+    const folder = fromRootdir(config, posix.dirname(conftest.path));
     const listed = (name: string) =>
       (liveBindings(conftest.scope, name).find((each) => !each.conditional)?.value?.children ?? [])
         .flatMap((item) => stringValue(item) ?? [])
-        .map((item) => posix.join(conftest.path, "..", item).replace(/\/$/, ""));
+        .map((item) => posix.join(folder, item).replace(/\/$/, ""));
     return (
-      listed("collect_ignore").some((item) => `${path}/`.startsWith(`${item}/`)) ||
+      listed("collect_ignore").some((item) => `${file}/`.startsWith(`${item}/`)) ||
       listed("collect_ignore_glob").some(
-        (glob) => fnmatch(path, glob) || fnmatch(path, `${glob}/*`),
+        (glob) => fnmatch(file, glob) || fnmatch(file, `${glob}/*`),
       )
     );
   });

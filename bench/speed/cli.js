@@ -34,7 +34,14 @@ export function cliRows(_t, subject) {
 
   async function pytest(...args) {
     const outcome = await time("python", ["-m", "pytest", "-q", ...args]);
-    return { ...outcome, result: outcome.stdout.trim().split("\n").at(-1) };
+    return {
+      ...outcome,
+      result: outcome.stdout
+        .trim()
+        .split("\n")
+        .at(-1)
+        .replace(/^=+ | =+$/g, ""),
+    };
   }
 
   /** Only the first collection compiles the project, and no row should pay for that. */

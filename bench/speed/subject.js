@@ -22,7 +22,7 @@ export async function openSubject(t, target, python) {
   const scratch = scratchFolder(t);
   const root = join(scratch, "repository");
   if (/^\d+$/.test(target)) generateRepository(root, Number(target));
-  else execFileSync("git", ["clone", "--quiet", resolve(target), root]);
+  else execFileSync("git", ["clone", resolve(target), root], { stdio: "pipe" });
   const env = {
     ...cleanEnv(scratch),
     PATH: `${dirname(resolve(python))}${delimiter}${process.env.PATH}`,
@@ -32,7 +32,13 @@ export async function openSubject(t, target, python) {
     PYTEST_ADDOPTS: undefined,
   };
   const git = (...args) =>
-    execFileSync("git", args, { cwd: root, env, encoding: "utf8", maxBuffer: 2 ** 30 });
+    execFileSync("git", args, {
+      cwd: root,
+      env,
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 2 ** 30,
+    });
   const read = (path) => readFileSync(join(root, path), "utf8");
   const write = (changes) => {
     for (const [path, text] of Object.entries(changes)) writeFileSync(join(root, path), text);

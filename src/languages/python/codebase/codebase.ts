@@ -28,8 +28,11 @@ export function isInlineTestFile({ config }: Codebase, path: ProjectPath): boole
   return !TEST_SUPPORT.test(path) && isSuiteFile(config, path.replace(/[^/]*$/, "module.py"));
 }
 
-/** Past this many files, what stays parsed is most of the heap. */
-const MANY_FILES = 2000;
+/** Past this much source, what stays parsed is most of the heap. */
+const MANY_CHARACTERS = 1_000_000;
+
+/** Left alone, V8 lets the heap grow to four times what is in use before it collects. */
+const collectSooner = memoize(() => setFlagsFromString("--heap-growing-percent=20"));
 
 const opened = new WeakMap<SourceTree, Codebase>();
 
@@ -39,8 +42,7 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
   const known = opened.get(tree);
   if (known?.config.fingerprint === config.fingerprint) return known;
 
-  // Left alone, V8 lets the heap grow to four times what is in use before it collects.
-  if (tree.paths.length > MANY_FILES) setFlagsFromString("--heap-growing-percent=20");
+  let characters = 0;
   const resolver = createResolver(tree.paths, config.pythonpath);
   const codebase: Codebase = {
     tree,
@@ -48,6 +50,8 @@ export async function openCodebase(tree: SourceTree, config: PytestConfig): Prom
     module: memoize((path) => {
       const text = textOf(tree, path);
       if (text === undefined) return undefined;
+      characters += text.length;
+      if (characters > MANY_CHARACTERS) collectSooner(undefined);
       return createModule(codebase, path, text, parsePython(parse, text));
     }),
     locate: (importer, dottedName, level) => resolver.resolve(importer, dottedName, level)[0],

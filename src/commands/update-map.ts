@@ -24,6 +24,7 @@ type Outcome = TestOptions & {
 const NOTHING_RECORDED: Recording = {
   units: [],
   lines: new Map(),
+  calls: new Map(),
   suiteFiles: [],
   loaded: new Set(),
   modules: [],
@@ -92,7 +93,7 @@ function mapOf(
     !isFull && stored && traced
       ? { ...traced, map: stored, selection: decision.selection }
       : undefined;
-  const { paths, groupsOf, firstFresh, ...content } = contentOf(recording, earlier);
+  const { paths, groupsOf, callsOf, firstFresh, ...content } = contentOf(recording, earlier);
   const { hashes, untracked, isPublic } = hashesAfterRun(project, plan, outcome, {
     paths,
     units: content.units,
@@ -116,7 +117,10 @@ function mapOf(
     hashes,
     untracked,
     sources: new Map(
-      paths.map((path) => [path, { text: () => textOf(path), groups: () => groupsOf(path) }]),
+      paths.map((path) => [
+        path,
+        { text: () => textOf(path), groups: () => groupsOf(path), calls: () => callsOf(path) },
+      ]),
     ),
     owed: owedAfter(plan, recording, recorded?.run),
     shard: shard && { ...shard, partition, firstFresh },

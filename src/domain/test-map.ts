@@ -45,11 +45,15 @@ export const RETIRED = 1;
 /** Lines that the same units ran. `runs` holds, in turn, a gap and a count of unit indexes. */
 export type LineGroup = [lines: number[], runs: number[]];
 
-/** A Python file that was loaded. Both parts are decoded only when they are asked for. */
+/** A function was entered at `line` from a line of `caller`. Each unit shows only its first caller. */
+export type Call = [line: number, caller: ProjectPath, callerLine: number];
+
+/** A Python file that was loaded. Its parts are decoded only when they are asked for. */
 export type MappedSource = {
   /** As it was when it ran. Never kept for a file that git ignores, which may hold secrets. */
   text(): string | undefined;
   groups(): LineGroup[];
+  calls(): Call[];
 };
 
 export type Environment = {
@@ -63,6 +67,7 @@ export type Environment = {
 export type Recording = {
   units: Unit[];
   lines: Map<ProjectPath, LineGroup[]>;
+  calls: Map<ProjectPath, Call[]>;
   /** The files in which pytest looked for tests, in the suite's order. */
   suiteFiles: ProjectPath[];
   /** The modules that ran to their end. */

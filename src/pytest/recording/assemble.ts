@@ -1,3 +1,4 @@
+import { append } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { groupLines } from "../../domain/line-groups.ts";
 import { RETIRED, type Recording, SESSION, type Unit } from "../../domain/test-map.ts";
@@ -14,6 +15,7 @@ type Assembly = Naming & {
   indexes: Map<string, number>;
   /** By file, then by line: the units that ran it. */
   ran: Map<ProjectPath, number[][]>;
+  calls: Recording["calls"];
   suiteFiles: Set<ProjectPath>;
   loaded: Set<ProjectPath>;
   modules: Map<string, [string, ProjectPath]>;
@@ -39,6 +41,7 @@ export function assemble(
       ["retired ", RETIRED],
     ]),
     ran: new Map(),
+    calls: new Map(),
     suiteFiles: new Set(),
     loaded: new Set(),
     modules: new Map(),
@@ -62,6 +65,7 @@ export function assemble(
   return {
     units,
     lines: new Map(lines),
+    calls: assembly.calls,
     suiteFiles: [...assembly.suiteFiles],
     loaded: assembly.loaded,
     modules: [...assembly.modules.values()],
@@ -103,6 +107,14 @@ function readProcess(assembly: Assembly, journal: Journal, starter?: number): vo
         }
         break;
       }
+      case "calls":
+        for (let index = 0; index < entry[1].length; index += 2) {
+          const [callee = 0, caller = 0] = entry[1].slice(index, index + 2);
+          const [to, from] = [fileAt(callee)?.path, fileAt(caller)?.path];
+          if (to && from)
+            append(assembly.calls, to, [callee % FILE_STRIDE, from, caller % FILE_STRIDE]);
+        }
+        break;
       case "module":
         assembly.modules.set(`${entry[1]} ${entry[2]}`, [entry[1], pathOf(entry[2])]);
         break;

@@ -20,6 +20,7 @@ export type Entry =
   | ["collects", unit: number]
   | ["starts", unit: number, pid: number, command: string[], folder: string]
   | ["module", name: string, path: string]
+  | ["calls", entriesAndCallers: number[]]
   | ["loaded", place: number]
   | ["outside", names: string[]]
   | ["planned", tests: number]

@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Project } from "../../config/project.ts";
 import { isByproduct } from "../../domain/byproducts.ts";
@@ -8,6 +7,7 @@ import { memoize } from "../../domain/memo.ts";
 import type { Recording } from "../../domain/test-map.ts";
 import type { PytestRun } from "../../domain/test-run.ts";
 import { assetPath } from "../../system/assets.ts";
+import { inScratchFolder } from "../../system/scratch.ts";
 import { statePath } from "../../system/storage.ts";
 import { type RunOptions, runPytest } from "../run.ts";
 import { assemble } from "./assemble.ts";
@@ -27,8 +27,7 @@ export async function recordPytest(
   copies: readonly InstalledCopy[],
   options: Omit<RunOptions, "addons">,
 ): Promise<RecordedRun> {
-  const folder = mkdtempSync(join(tmpdir(), "tests-diet-record-"));
-  try {
+  return inScratchFolder("tests-diet-record-", async (folder) => {
     const bytecode = statePath(project.stateDir, "bytecode");
     mkdirSync(bytecode, { recursive: true });
     const installed = copies.map((copy) => copy.installed + sep);
@@ -43,9 +42,7 @@ export async function recordPytest(
     if (run.verdict === "interrupted" || run.verdict === "incomplete") return { run };
     const naming = { gitRoot: project.gitRoot, pathsOf: memoize(namer(project, copies)) };
     return { run, recording: assemble(readJournals(folder), run, naming) };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 function namer(project: Project, copies: readonly InstalledCopy[]) {

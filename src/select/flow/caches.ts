@@ -13,23 +13,27 @@ import {
   bindingOf,
   definitionsAround,
   isClass,
-  isDefinition,
   isFunction,
   isStatement,
   linesOf,
   linesReaching,
   nameOf,
   placeOf,
-  scopeAt,
 } from "../compare/statements.ts";
+import { callersOf } from "./callers.ts";
 import { type Fill, fillsOf, isKeyed, isMemoized, MEMOIZING } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
+import { callTaking, expressionAt } from "./mentions.ts";
 import { markName } from "./names.ts";
 import { referencesTo } from "./references.ts";
 import { markState } from "./state.ts";
+import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
+
+/** Code that the units in `ran` ran on their way to a suspect. */
+type Step = Site & { ran: UnitMask; cause: Cause };
 
 const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}|dict\(\))/im;
 
@@ -39,73 +43,72 @@ const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}
  */
 export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const { world } = flow;
-  const units = new Set<number>();
-  for (const suspect of suspects) for (const unit of suspect.units) units.add(unit);
-  // Who ran a retired line is no longer known, so any caller may have.
-  const isOrphan = suspects.some(
-    (suspect) => suspect.units.size === 1 && suspect.units.has(RETIRED),
-  );
-  const wasRun = isOrphan ? () => true : world.anyOf(units);
+  const queue: Step[] = suspects.map(({ units, ...site }) => ({ ...site, ran: maskOf(units) }));
+  const anyRan = queue.reduce((mask, { ran }) => mask | ran, 0n);
   const isBarren = (path: ProjectPath) =>
     world.unitsBy("testsIn", path).length > 0 &&
     !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");
-  const sieve = memoize((path: ProjectPath) => !isBarren(path) && wasRun(path));
+  const sieve = memoize(
+    (path: ProjectPath) => (world.maskOn(path) & anyRan) !== 0n && !isBarren(path),
+  );
+  const callers = memoize((target: Binding) => callersOf(world, target, sieve));
 
-  const queue: (Site & { cause: Cause })[] = [...suspects];
-  const climbed = new Set<Syntax>();
-  const climb = (target: Binding, cause: Cause) => {
-    if (climbed.has(target.node)) return;
-    climbed.add(target.node);
-    for (const use of referencesTo(world, target, sieve)) {
-      const { module } = use;
-      const place = placeOf(use.node);
-      if (place.in === "function") {
-        if (wasRun(module.path, linesReaching(module, place.statement)))
-          queue.push({ ...use, cause });
-      } else if (!isDefinition(place.in === "module" ? place.statement : place.member)) {
-        // A table of functions hands them to whoever uses the table.
-        const statement = place.in === "module" ? place.statement : place.member;
-        if (
-          ancestors(use.node).some(
-            (call) =>
-              call.type === "call" &&
-              MEMOIZING.test(module.text.slice(call.start, call.children[0]?.end)),
-          )
-        ) {
-          markSite(flow, use, because(cause, `${where(use)} keeps its results`));
-        }
-        const name = field(statement.children[0], "left")?.text ?? "";
-        for (const table of scopeAt(module, statement).names.get(name) ?? []) climb(table, cause);
-      }
-    }
-  };
-
-  for (const { module, node, cause } of queue) {
+  for (const step of queue) {
+    const { module, node, cause } = step;
     if (flow.everything) return;
     const inside = isFunction(node) || isClass(node) ? functionsIn(node) : [];
-    for (const definition of [...inside, ...definitionsAround(node).filter(isFunction)]) {
-      for (const fill of fillsOf(module)(definition)) {
-        const isOnMissPath = node.start < fill.write.node.end && node.end > fill.guard.start;
-        if (isOnMissPath && wasRun(module.path, linesOf(module, fill.write.node)))
-          markReaders(flow, fill, cause);
-      }
-      if (climbed.has(definition)) continue;
-      const site = { module, node: definition };
-      if (isMemoized(module)(definition))
-        flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
-      const [owner] = definitionsAround(definition);
-      const isKept =
-        nameOf(definition) === "__missing__" ||
-        (owner && isClass(owner) && isMemoized(module)(owner));
-      if (owner && isKept)
-        markSite(
-          flow,
-          { module, node: owner },
-          because(cause, `${nameOf(owner)} keeps the result`),
-        );
-      climb(bindingOf(module, definition), cause);
+    const around = definitionsAround(node).find(isFunction);
+    for (const definition of around ? [...inside, around] : inside) {
+      markFills(flow, definition, step);
+      const ran = step.ran & ~(flow.climbed.get(definition) ?? 0n);
+      if (ran === 0n) continue;
+      flow.climbed.set(definition, ran | (flow.climbed.get(definition) ?? 0n));
+      markKeepers(flow, { module, node: definition }, cause);
+      for (const caller of callers(bindingOf(module, definition)))
+        queue.push(...stepsUp(flow, caller, nameOf(definition), { ran, cause }));
     }
   }
+}
+
+function stepsUp(
+  flow: Flow,
+  caller: Site,
+  callee: string,
+  { ran, cause }: Omit<Step, keyof Site>,
+): Step[] {
+  const { module, node } = caller;
+  const place = placeOf(node);
+  if (place.in === "function") {
+    const both = ran & flow.world.maskOn(module.path, linesReaching(module, place.statement));
+    if (both === 0n) return [];
+    return [{ module, node, ran: both, cause: because(cause, `${where(caller)} calls ${callee}`) }];
+  }
+  // As in `rate = lru_cache()(compute_rate)`.
+  const call = callTaking(expressionAt(node));
+  if (call && MEMOIZING.test(module.text.slice(call.start, call.children[0]?.end)))
+    markSite(flow, caller, because(cause, `${where(caller)} keeps its results`));
+  return [];
+}
+
+/** The stores in a function that come after the step, on the way from a miss. */
+function markFills(flow: Flow, definition: Syntax, { module, node, ran, cause }: Step): void {
+  for (const fill of fillsOf(module)(definition)) {
+    const isOnMissPath = node.start < fill.write.node.end && node.end > fill.guard.start;
+    const stored = flow.world.maskOn(module.path, linesOf(module, fill.write.node));
+    if (isOnMissPath && (ran & stored) !== 0n) markReaders(flow, fill, cause);
+  }
+}
+
+/** What keeps a function's whole result: its decorator, or the class that it is a method of. */
+function markKeepers(flow: Flow, site: Site, cause: Cause): void {
+  const { module, node } = site;
+  if (isMemoized(module)(node))
+    flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
+  const [owner] = definitionsAround(node);
+  const isKept =
+    owner && (nameOf(node) === "__missing__" || (isClass(owner) && isMemoized(module)(owner)));
+  if (isKept)
+    markSite(flow, { module, node: owner }, because(cause, `${nameOf(owner)} keeps the result`));
 }
 
 function functionsIn(definition: Syntax): Syntax[] {

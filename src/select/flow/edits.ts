@@ -1,6 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
-import { stringValue } from "../../languages/python/codebase/literals.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import type { Edit } from "../compare/compare.ts";
@@ -16,6 +15,7 @@ import {
 } from "../compare/statements.ts";
 import { readsAnnotations } from "./classes.ts";
 import { markNewWrites } from "./effects.ts";
+import { exportsOf } from "./exports.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImportEdits, markNewlyLoaded } from "./import-edits.ts";
 import { markImporters } from "./importers.ts";
@@ -196,8 +196,10 @@ function markAdded(flow: Flow, site: Site, anchor: Site, owner: Syntax, cause: C
 function markExports(flow: Flow, site: Site, cause: Cause): boolean {
   const { world } = flow;
   const { path } = site.module;
-  const [was, is] = [world.before, world.after].map((codebase) => exportsOf(codebase.module(path)));
   if (!site.module.text.startsWith("__all__", site.node.start)) return false;
+  const [was, is] = [world.before.module(path), world.after.module(path)].map(
+    (module) => module && exportsOf(module),
+  );
   markModule(flow, path, cause);
   if (!was || !is) {
     for (const name of site.module.scope.names.keys()) markName(flow, path, name, cause);
@@ -206,16 +208,6 @@ function markExports(flow: Flow, site: Site, cause: Cause): boolean {
   const differing = [...was, ...is].filter((name) => was.includes(name) !== is.includes(name));
   for (const name of ["__all__", ...differing]) markName(flow, path, name, cause);
   return true;
-}
-
-function exportsOf(module: Module | undefined): string[] | undefined {
-  const [binding, other] = module?.scope.names.get("__all__") ?? [];
-  const isList = !other && /^(list|tuple|expression_list)$/.test(binding?.value?.type ?? "");
-  const names =
-    isList && !/__all__\s*\./.test(module?.text ?? "")
-      ? binding?.value?.children.map(stringValue)
-      : undefined;
-  return names?.every((name) => name !== undefined) ? names : undefined;
 }
 
 /** Code that only moved behaves as before, but for a test that looks at line numbers. */

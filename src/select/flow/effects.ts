@@ -19,7 +19,7 @@ import { markSite, unitsOfStatement, where } from "./marks.ts";
 import { mentionsOf } from "./mentions.ts";
 import { markLeftover, markState } from "./state.ts";
 import type { Site } from "./world.ts";
-import { stateOf } from "./writes.ts";
+import { stateOf, type Write } from "./writes.ts";
 
 /** Libraries whose decorators and bases are known to keep no register of what they are given. */
 const KEEPS_NOTHING =
@@ -38,7 +38,7 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
   const all = isRecorded
     ? [...parts, ...unitsOfStatement(flow, site).flatMap(ran)]
     : withCallees(parts);
-  for (const write of lastingWrites(all)) markState(flow, write, cause);
+  for (const write of lastingWrites(all)) markWrite(flow, site, write, cause);
 
   for (const { node: part } of parts) {
     if (part.type === "call" || part.type === "decorator")
@@ -47,6 +47,22 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
     if (isDefinition(part) && isStatement(part) && (isClass(part) || placeOf(part).in !== "class"))
       markRegistration(flow, bindingOf(module, part), cause);
   }
+}
+
+/** What an unchanged test file sets for the whole process is a leftover to the other files. */
+function markWrite(flow: Flow, { module }: Site, write: Write, cause: Cause): void {
+  const { world } = flow;
+  const isLeftover =
+    write.state.kind === "outside" &&
+    world.unitsBy("testsIn", module.path).length > 0 &&
+    world.after.module(module.path) === world.before.module(module.path) &&
+    world.after.module(write.module.path) === world.before.module(write.module.path);
+  if (!isLeftover) {
+    markState(flow, write, cause);
+    return;
+  }
+  markImporters(flow, module.path, because(cause, `${where(write)} changes ${write.state.name}`));
+  markLeftover(flow, write, cause);
 }
 
 /** What new code in a function may change, were it run at import. */
@@ -77,7 +93,8 @@ function markCallEffects(flow: Flow, site: Site, cause: Cause): void {
 
   const state = stateOf(scope, callee, false);
   if (state?.kind === "outside") {
-    if (isForEffect && !HARMLESS_CALL.test(state.name)) markState(flow, { ...site, state }, cause);
+    if (isForEffect && !HARMLESS_CALL.test(state.name))
+      markWrite(flow, site, { ...site, state }, cause);
     return;
   }
   if (/^(exec|eval)$/.test(callee.text))

@@ -1,7 +1,8 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
+import { membersOf } from "../../languages/python/codebase/classes.ts";
 import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { isLiteral } from "../../languages/python/codebase/literals.ts";
-import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import { resolveExpression, visibleBindings } from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
@@ -12,7 +13,17 @@ import {
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import { isFunction, isStatement, nameOf, nodeAt, scopeAt } from "../compare/statements.ts";
+import {
+  bindingOf,
+  definitionsAround,
+  isClass,
+  isFunction,
+  isStatement,
+  nameOf,
+  nodeAt,
+  scopeAt,
+} from "../compare/statements.ts";
+import { actingParts, withCallees } from "./hidden-writes.ts";
 import { offsetsOf } from "./word-search.ts";
 import { type Write, writesIn } from "./writes.ts";
 
@@ -118,9 +129,28 @@ function hasMemoizer(module: Module, definition: Syntax): boolean {
     if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
     return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
       descendants(node).some(
-        (each) => isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).length > 0,
+        (each) =>
+          isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).some(callsWrapped),
       ),
     );
+  });
+}
+
+/** Whether a miss calls something that was handed in, as a decorator's function is. */
+function callsWrapped({ guard, write: { module, node: write } }: Fill): boolean {
+  const body = blockOf(definitionsAround(guard)[0] ?? guard);
+  const onMiss = actingParts(module, [body]).filter(
+    ({ node }) => node.end > guard.start && node.start < write.end,
+  );
+  return withCallees(onMiss).some(({ module: home, node }) => {
+    const scope = scopeAt(home, node);
+    const [name = "", attribute, ...rest] =
+      (node.type === "call" && dottedName(node.children[0])) || [];
+    const [binding] = visibleBindings(scope, name);
+    if (!binding?.scope.owner || binding.kind === "function" || rest.length > 0) return false;
+    const owner = definitionsAround(node).find(isClass);
+    if (!attribute || !owner) return !attribute;
+    return name === "self" && !membersOf(bindingOf(home, owner)).has(attribute);
   });
 }
 

@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import type { UnitMask } from "./unit-masks.ts";
 import type { Site, World } from "./world.ts";
 
 /** One step of the chain from a change to a test. */
@@ -25,6 +26,12 @@ export class Flow {
   readonly suspected = new Set<Site["node"]>();
   /** Costly questions, put off until the cheap edges have marked all that they can. */
   readonly postponed: (() => void)[] = [];
+  /** The units on whose behalf each function has had its callers checked for caches. */
+  readonly climbed = new Map<Site["node"], UnitMask>();
+  /** Suspects that only tests and fixtures ran. What they keep comes too late for any import. */
+  readonly lateSuspects: Suspect[] = [];
+  /** The units that what is now being followed cannot affect. */
+  outOfReach: ReadonlySet<number> = new Set();
   /** How many tests are marked. */
   tests = 0;
 

@@ -7,6 +7,7 @@ import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding, Module } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
+  dottedName,
   field,
   keywordArgument,
   positionalArguments,
@@ -32,6 +33,7 @@ const MAX_CALL_DEPTH = 4;
 export function outlastsItsMaker({ module, node, state }: Write): boolean {
   if (state.kind === "closure" || state.kind === "argument") return false;
   if (state.kind !== "attribute") return true;
+  if (isMadeAnew(module, node, state.name)) return false;
   const owner = definitionsAround(node).find(isClass);
   const isShared =
     state.ofClass ||
@@ -40,6 +42,25 @@ export function outlastsItsMaker({ module, node, state }: Write): boolean {
         .get(state.name)
         ?.some(({ value }) => value !== undefined));
   return !state.replaced && isShared === true;
+}
+
+/** `cls.table[key] = value` changes nothing older, if it follows `cls.table = {}`. */
+function isMadeAnew(module: Module, write: Syntax, attribute: string): boolean {
+  const [definition] = definitionsAround(write);
+  const earlier = (definition ? blockOf(definition).children : []).filter(
+    ({ end }) => end <= write.start,
+  );
+  return earlier.some(({ children: [assignment] }) => {
+    const target =
+      assignment?.type === "assignment" ? dottedName(assignment.children[0]) : undefined;
+    const value = field(assignment, "right");
+    return (
+      target?.[1] === attribute &&
+      module.text.startsWith(target.join("."), write.start) &&
+      (/^(dictionary|list|set)/.test(value?.type ?? "") ||
+        /^(dict|list|set|copy|deepcopy)$/.test(calledName(value)))
+    );
+  });
 }
 
 /** The lasting writes of some code that runs together, those made through a call's arguments too. */
@@ -65,7 +86,8 @@ export function lastingWrites(parts: readonly Site[]): Write[] {
   return writes.filter(outlastsItsMaker);
 }
 
-function givenFor({ name, scope }: Binding, call: Syntax): Syntax | undefined {
+/** The argument that a call gives for a parameter, unless that is itself a call. */
+export function givenFor({ name, scope }: Binding, call: Syntax): Syntax | undefined {
   const { owner } = scope;
   const names = owner ? parametersOf(owner.node).map((parameter) => parameter.name) : [];
   const takesSelf = owner?.scope.owner?.kind === "class" && /^(self|cls)$/.test(names[0] ?? "");

@@ -28,7 +28,7 @@ export function where({ module, node }: Site): string {
 export function markUnits(flow: Flow, units: Iterable<number>, cause: Cause): void {
   for (const index of units) {
     const unit = flow.world.map.units[index];
-    if (!unit || flow.units.has(index)) continue;
+    if (!unit || flow.units.has(index) || flow.outOfReach.has(index)) continue;
     flow.units.set(index, cause);
     if (unit.kind === "test") {
       if (++flow.tests >= flow.enough)

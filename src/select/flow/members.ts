@@ -7,6 +7,7 @@ import { ancestors, calledName, type Syntax } from "../../languages/python/codeb
 import {
   bindingOf,
   isStatement,
+  linesOf,
   linesReaching,
   nameOf,
   placeOf,
@@ -176,7 +177,8 @@ function usersOf({ world }: Flow, owner: Site): Flow {
   usersByOwner(world).set(owner.node, unfinished);
   const cause = { step: `${nameOf(owner.node)} is used` };
   for (const unit of unitsOfStatement(users, owner)) users.units.set(unit, cause);
-  markWithin(users, owner, cause);
+  // Running its code takes having it, but keeps nothing for another.
+  markUnits(users, world.unitsOn(owner.module.path, linesOf(owner.module, owner.node)), cause);
   markName(users, owner.module.path, nameOf(owner.node), cause);
   markEffects(users, owner, cause);
   settle(users);

@@ -15,6 +15,7 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statements.ts";
 import { readsAnnotations } from "./classes.ts";
+import { isExported } from "./exports.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsOfModule, markImporters, stemOf } from "./importers.ts";
 import { guardOf, markModule, markSite, markUnits, where } from "./marks.ts";
@@ -90,7 +91,8 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
   );
   const importers = importsOfModule(flow.world, path);
   for (const { site, names } of importers) {
-    if (names[0]?.name === "*" && name !== "__all__") markName(flow, site.module.path, name, cause);
+    if (names[0]?.name === "*" && isExported(flow.world, path, name))
+      markName(flow, site.module.path, name, cause);
     for (const each of names.filter((imported) => imported.name === name)) {
       const step = because(cause, `${where(site)} imports it`);
       if (placeOf(site.node).in !== "module") markSite(flow, site, step);

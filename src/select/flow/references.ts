@@ -1,32 +1,45 @@
 import { lineageOf } from "../../languages/python/codebase/classes.ts";
-import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import { assignedValue, resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import { calledName, field } from "../../languages/python/codebase/syntax.ts";
+import { ancestors, calledName, field } from "../../languages/python/codebase/syntax.ts";
 import { bindingOf, definitionsAround, isClass, scopeAt } from "../compare/statements.ts";
 import { expressionAt, fragmentsOf, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import type { World } from "./world.ts";
 
-/** The code that may call a function, or use a table of functions. Where a receiver's class is unknown, the name decides. */
-export function referencesTo(world: World, target: Binding, sieve?: Sieve): Mention[] {
+/** `isGuess` if only the name matches, and the code does not show what it stands for. */
+export type Reference = Mention & { isGuess: boolean };
+
+type Likelihood = "known" | "guess" | undefined;
+
+/** The code that may call a function, or use a table of functions. */
+export function referencesTo(world: World, target: Binding, sieve?: Sieve): Reference[] {
   const owner = target.scope.owner?.kind === "class" ? target.scope.owner : undefined;
   const named = (word: string) =>
     mentionsOf(world, word, sieve).filter(({ annotates }) => !annotates);
+  const rated = (uses: Mention[], rate: (use: Mention) => Likelihood): Reference[] =>
+    uses.flatMap((use) => {
+      const likelihood = rate(use);
+      return likelihood ? { ...use, isGuess: likelihood === "guess" } : [];
+    });
+  const uses = named(target.name);
   const inStrings = [
-    ...named(target.name).filter(({ node }) => node.text === target.name),
-    ...fragmentsOf(world, target.name),
+    ...uses.filter(({ node }) => node.text === target.name),
+    ...fragmentsOf(world, target.name, sieve),
   ];
-  const computed = inStrings.filter(({ role }) => role === "string");
-  if (!owner) return [...named(target.name).filter((use) => mayBe(use, target)), ...computed];
+  const direct = [
+    ...rated(uses, (use) => (owner ? mayBeMember(use, owner) : mayBe(use, target))),
+    ...rated(inStrings, ({ role }) => (role === "string" ? "guess" : undefined)),
+  ];
+  if (!owner || !/^__\w+__$/.test(target.name)) return direct;
 
-  const direct = named(target.name).filter((use) => mayBeMember(use, owner));
-  if (!/^__\w+__$/.test(target.name)) return [...direct, ...computed];
   // Python calls a special method itself, on behalf of whoever made the object.
+  const isMaking = /^__(init|new|post_init)__$/.test(target.name);
   const made = named("cls").filter(
     (use) => use.node.field === "function" && isInFamily(use, owner),
   );
   // A metaclass makes its classes' objects through `super().__call__()`.
   const byMetaclass = (use: Mention) => calledName(field(use.node.parent, "object")) === "super";
-  if (/^__(init|new)__$/.test(target.name)) made.push(...named("__call__").filter(byMetaclass));
+  if (isMaking) made.push(...named("__call__").filter(byMetaclass));
   const classes = [owner];
   for (const each of classes) {
     for (const use of named(each.name).filter((one) => mayBe(one, each))) {
@@ -36,30 +49,43 @@ export function referencesTo(world: World, target: Binding, sieve?: Sieve): Ment
       else if (!classes.includes(heir)) classes.push(heir);
     }
   }
-  return [...direct, ...made];
+  const isCalled = ({ node }: Mention) => expressionAt(node).field === "function";
+  return [...direct, ...rated(made, (use) => (isMaking && isCalled(use) ? "known" : "guess"))];
 }
 
-function mayBe({ module, node, role }: Mention, target: Binding): boolean {
-  if (role !== "name" && role !== "attribute") return false;
-  if (target.scope.owner) return module === target.scope.module;
+function mayBe({ module, node, role }: Mention, target: Binding): Likelihood {
+  if (role !== "name" && role !== "attribute") return undefined;
+  if (target.scope.owner) {
+    const isInScope = role === "name" && ancestors(node).includes(target.scope.owner.node);
+    return isInScope ? "known" : undefined;
+  }
   const found = resolveExpression(scopeAt(module, node), expressionAt(node));
-  if (found?.kind !== "defined") return found?.kind !== "external" && role === "attribute";
+  if (found?.kind !== "defined")
+    return found?.kind !== "external" && role === "attribute" ? "guess" : undefined;
   // With attributes left over, the name is an attribute of some object, which may be a module.
-  return (
-    found.bindings.some((each) => each.name === target.name && !each.scope.owner) ||
-    found.attributes.length > 0
-  );
+  if (found.attributes.length > 0) return "guess";
+  const globals = found.bindings.filter((each) => each.name === target.name && !each.scope.owner);
+  if (globals.some(({ scope }) => scope === target.scope)) return "known";
+  return globals.length > 0 ? "guess" : undefined;
 }
 
-function mayBeMember(use: Mention, owner: Binding): boolean {
+function mayBeMember(use: Mention, owner: Binding): Likelihood {
   const { module, node, role } = use;
   if (role === "name")
-    return module === owner.scope.module && scopeAt(module, node).owner?.node === owner.node;
-  if (role !== "attribute") return false;
+    return scopeAt(module, node).owner?.node === owner.node ? "known" : undefined;
+  if (role !== "attribute") return undefined;
   const receiver = field(node.parent, "object");
   if (/^(self|cls)$/.test(receiver?.text ?? "") || calledName(receiver) === "super")
-    return isInFamily(use, owner);
-  return resolveExpression(scopeAt(module, node), receiver)?.kind !== "external";
+    return isInFamily(use, owner) ? "known" : undefined;
+  const scope = scopeAt(module, node);
+  const given = receiver && assignedValue(scope, receiver);
+  const maker = given?.node.type === "call" ? given.node.children[0] : given?.node;
+  const found = resolveExpression(given?.scope ?? scope, maker);
+  const isOwner =
+    found?.kind === "defined" &&
+    found.bindings.some((each) => each.kind === "class" && descends(each, owner));
+  if (isOwner) return "known";
+  return resolveExpression(scope, receiver)?.kind === "external" ? undefined : "guess";
 }
 
 /** Whether the class around a use can share an instance with `owner`. Mixins share one with anything. */
@@ -67,9 +93,11 @@ function isInFamily({ module, node }: Mention, owner: Binding): boolean {
   const around = definitionsAround(node).find(isClass);
   if (!around) return true;
   const own = bindingOf(module, around);
-  const descends = (child: Binding, base: Binding) =>
-    lineageOf(child).classes.some((each) => each.node === base.node);
   return descends(own, owner) || descends(owner, own) || /Mixin/.test(own.name + owner.name);
+}
+
+function descends(child: Binding, base: Binding): boolean {
+  return lineageOf(child).classes.some((each) => each.node === base.node);
 }
 
 function heirAt({ module, node }: Mention): Binding | undefined {

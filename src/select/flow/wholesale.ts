@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import {
   resolveExpression,
@@ -10,12 +11,15 @@ import {
 import {
   calledName,
   dottedName,
+  field,
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { scopeAt } from "../compare/statements.ts";
+import { givenFor } from "./hidden-writes.ts";
 import { importsNaming, importsOfModule, stemOf } from "./importers.ts";
 import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { referencesTo } from "./references.ts";
 import type { Site, World } from "./world.ts";
 
 /** `only` is the one name that it reads, as in `getattr(module, "name")`. */
@@ -23,6 +27,7 @@ export type WholesaleUse = Mention & { only: string | undefined };
 
 /** With these, code in a module reaches its own names without writing them. */
 const OWN_NAMESPACE = ["globals", "eval", "exec"];
+const MAX_CALLS = 2;
 const BY_NAME = /^((get|set|has|del)attr|object|spy)$/;
 
 /** The code that takes a module as a value, and so can read any name in it. */
@@ -32,7 +37,7 @@ export const wholesaleUsesOf = memoizeWeakly((world: World) =>
     const isLookup: Sieve = (_, text, at) => text.startsWith("sys.modules[", at - 4);
     const anyName = [
       ...own.filter(({ role, node }) => role === "name" && node.field === "function"),
-      ...mentionsOf(world, "modules", isLookup).filter((each) => mayLookUp(each, path)),
+      ...mentionsOf(world, "modules", isLookup).filter((each) => mayLookUp(world, each, path)),
     ];
     return [...anyName.map((each) => ({ ...each, only: undefined })), ...escapesOf(world, path)];
   }),
@@ -55,6 +60,8 @@ function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
       const expression = expressionAt(mention.node);
       const isValue = mention.role === "name" || mention.role === "attribute";
       if (!isValue || !isModule(mention, expression, path)) return [];
+      // The map knows which names each doctest uses.
+      if (mention.module.text.startsWith("doctest_namespace[", expression.parent?.start)) return [];
       const call = callTaking(expression);
       const only = BY_NAME.test(calledName(call))
         ? stringValue(positionalArguments(call)[1])
@@ -64,13 +71,41 @@ function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
   });
 }
 
-function mayLookUp({ module, node, role }: Mention, path: ProjectPath): boolean {
+function mayLookUp(world: World, { module, node, role }: Mention, path: ProjectPath): boolean {
   const lookup = node.parent?.parent;
-  const key = lookup?.children[1];
   if (role !== "attribute") return false;
   if (lookup?.field === "left" || lookup?.parent?.type === "delete_statement") return false;
-  if (key?.text === "__name__") return module.path === path;
-  return stringValue(key)?.endsWith(stemOf(path)) ?? true;
+  return mayName(world, { module, node: lookup?.children[1] ?? node }, path, MAX_CALLS);
+}
+
+/** Whether an expression may be this module's name. A parameter is traced to what its callers give. */
+function mayName(world: World, site: Site, path: ProjectPath, calls: number): boolean {
+  const { module, node } = site;
+  if (node.text === "__name__") return module.path === path;
+  const literal = stringValue(node);
+  if (literal !== undefined) return literal.endsWith(stemOf(path));
+
+  const scope = scopeAt(module, node);
+  const owner = field(node, "attribute")?.text === "__name__" ? field(node, "object") : undefined;
+  if (resolveExpression(scope, owner)?.kind === "module") return isModule(site, owner, path);
+
+  const [parameter, other] = scope.names.get(node.text) ?? [];
+  if (parameter?.kind !== "parameter" || other || !scope.owner || calls === 0) return true;
+  if (scope.owner.scope.owner || decoratorsOf(scope.owner.node).length > 0) return true;
+  const isRenamed = importsNaming(world, scope.owner.name).some(({ node: statement }) =>
+    statement.imports?.some(({ names }) =>
+      names.some(({ name, alias }) => name === scope.owner?.name && (alias ?? name) !== name),
+    ),
+  );
+  return (
+    isRenamed ||
+    referencesTo(world, scope.owner).some((use) => {
+      const callee = expressionAt(use.node);
+      const given =
+        callee.field === "function" && callee.parent && givenFor(parameter, callee.parent);
+      return !given || mayName(world, { module: use.module, node: given }, path, calls - 1);
+    })
+  );
 }
 
 export function isModule(

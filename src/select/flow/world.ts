@@ -2,11 +2,12 @@ import { append } from "../../domain/collections.ts";
 import { type ProjectPath, pathOf, testOf } from "../../domain/ids.ts";
 import { unitsOf } from "../../domain/line-groups.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
-import type { LineGroup, TestMap, Unit } from "../../domain/test-map.ts";
+import type { Call, LineGroup, TestMap, Unit } from "../../domain/test-map.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import type { LineRange } from "../compare/statements.ts";
 import type { Versions } from "../map/sources.ts";
+import { maskOfGroup, type UnitMask } from "./unit-masks.ts";
 import { createWordSearch, type WordHits } from "./word-search.ts";
 
 /** A suite with fewer tests is quick to analyse to the end, whatever share of it is reached. */
@@ -22,8 +23,10 @@ export type World = Versions & {
   search(word: string): WordHits[];
   /** The units that ran any of these lines; without lines, any line of the file. */
   unitsOn(path: ProjectPath, lines?: LineRange): Set<number>;
-  /** Gives a quick test of whether one of these units ran any of some lines. */
-  anyOf(units: ReadonlySet<number>): (path: ProjectPath, lines?: LineRange) => boolean;
+  /** The same, as a mask. */
+  maskOn(path: ProjectPath, lines?: LineRange): UnitMask;
+  /** The calls that were seen to enter a function at one of these lines. */
+  callsInto(path: ProjectPath, lines: LineRange): Call[];
   /** The units for which one of `INDEXES` gives this key. */
   unitsBy(index: keyof typeof INDEXES, key: string | number): readonly number[];
   linesRunOnlyBy(units: ReadonlySet<number>): [ProjectPath, number[]][];
@@ -56,6 +59,8 @@ export function openWorld(map: TestMap, versions: Versions): World {
     );
   });
   const members = memoizeWeakly(unitsOf);
+  const masks = memoizeWeakly(maskOfGroup);
+  const callsOf = memoize((path: ProjectPath) => map.sources.get(path)?.calls() ?? []);
 
   const groupsOn = (path: ProjectPath, lines?: LineRange): LineGroup[] => {
     if (!lines) return groupsOf(path);
@@ -99,10 +104,9 @@ export function openWorld(map: TestMap, versions: Versions): World {
       for (const group of groupsOn(path, lines)) for (const unit of members(group)) units.add(unit);
       return units;
     },
-    anyOf(units) {
-      const meets = memoize((group: LineGroup) => members(group).some((unit) => units.has(unit)));
-      return (path, lines) => groupsOn(path, lines).some(meets);
-    },
+    maskOn: (path, lines) => groupsOn(path, lines).reduce((mask, group) => mask | masks(group), 0n),
+    callsInto: (path, [first, last]) =>
+      callsOf(path).filter(([line]) => line >= first && line <= last),
     unitsBy: (name, key) => index(name).get(key) ?? [],
     linesRunOnlyBy: (units) =>
       [...map.sources.keys()].flatMap((path) => {

@@ -1,5 +1,6 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { groupLines, unitsOf } from "../../domain/line-groups.ts";
+import { memoize } from "../../domain/memo.ts";
 import { type LineGroup, RETIRED, SESSION, type Unit } from "../../domain/test-map.ts";
 
 /** Some units, the lines that they ran, and which of the units are to stay. */
@@ -15,6 +16,9 @@ export type Combined = {
   lastStart: number;
   groupsOf(path: ProjectPath): LineGroup[];
 };
+
+/** The units that ran a line, and those that replace the others that did. */
+type Runners = { ran: number[]; replacing: number[] };
 
 const LISTS = [
   "fixtures",
@@ -59,27 +63,53 @@ export function combine(parts: readonly Part[]): Combined {
     numberings[0]?.every((number, index) => number === index || index === RETIRED);
   if (only && isUnchanged) return { units, lastStart, groupsOf: only.groupsOf };
 
+  const successors = new Map(units.map((unit, index) => [keyOf(unit), index]));
+  /** For a test or a fixture that does not stay, the unit that takes its place, or -1. */
+  const successorOf = (unit: Unit | undefined) =>
+    unit && /^(test|fixture|retired)$/.test(unit.kind)
+      ? (successors.get(keyOf(unit)) ?? -1)
+      : undefined;
+
   const groupsOf = (path: ProjectPath): LineGroup[] => {
-    const byLine = new Map<number, number[]>();
+    const byLine = new Map<number, Runners>();
     for (const [position, part] of parts.entries()) {
       const numbering = numberings[position] ?? [];
-      const joined = new Map<number[] | undefined, number[]>();
       for (const group of part.groupsOf(path)) {
-        const own = unitsOf(group)
-          .map((index) => numbering[index] ?? -1)
-          .filter((index) => index >= 0);
-        joined.clear();
-        for (const line of group[0]) {
-          const earlier = byLine.get(line);
-          if (!joined.has(earlier)) joined.set(earlier, earlier ? earlier.concat(own) : own);
-          byLine.set(line, joined.get(earlier) ?? own);
+        const own: Runners = { ran: [], replacing: [] };
+        for (const index of unitsOf(group)) {
+          const number = numbering[index] ?? -1;
+          if (number >= 0) own.ran.push(number);
+          else {
+            const successor = successorOf(part.units[index]);
+            if (successor !== undefined) own.replacing.push(successor);
+          }
         }
+        const joined = memoize((earlier: Runners | undefined) =>
+          earlier
+            ? {
+                ran: earlier.ran.concat(own.ran),
+                replacing: earlier.replacing.concat(own.replacing),
+              }
+            : own,
+        );
+        for (const line of group[0]) byLine.set(line, joined(byLine.get(line)));
       }
     }
-    // A line that filled a cache must not be forgotten with the one test that happened to run it.
-    return groupLines([...byLine].map(([line, ran]) => [line, ran.length > 0 ? ran : [RETIRED]]));
+    const settled = memoize(withRetired);
+    return groupLines([...byLine].map(([line, runners]) => [line, settled(runners)]));
   };
   return { units, lastStart, groupsOf };
+}
+
+/** A line that filled a cache must not be forgotten with the one test that happened to run it. */
+function withRetired({ ran, replacing }: Runners): number[] {
+  const present = new Set(replacing.length > 0 ? ran : []);
+  const isLost = ran.length === 0 || replacing.some((unit) => !present.has(unit));
+  return isLost ? [RETIRED, ...ran] : ran;
+}
+
+export function keyOf({ kind, name }: Unit): string {
+  return `${kind} ${name}`;
 }
 
 function keptUnits({ units, keeps }: Part): Set<number> {

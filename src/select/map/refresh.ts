@@ -1,9 +1,9 @@
 import { type ProjectPath, pathOf } from "../../domain/ids.ts";
-import { memoize } from "../../domain/memo.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { type Change, deletedIn, type Selection } from "../../domain/selection.ts";
-import type { LineGroup, Recording, TestMap, Unit } from "../../domain/test-map.ts";
+import type { Call, LineGroup, Recording, TestMap, Unit } from "../../domain/test-map.ts";
 import type { TestResult } from "../../domain/test-run.ts";
-import { combine, type Part } from "./combine.ts";
+import { combine, keyOf, type Part } from "./combine.ts";
 import type { Tracing } from "./reach.ts";
 
 /** A run that did all that an earlier map asked of it. */
@@ -18,6 +18,7 @@ export type Content = Pick<TestMap, "units" | "suiteFiles" | "modules" | "outsid
   /** The Python files that were loaded. */
   paths: ProjectPath[];
   groupsOf(path: ProjectPath): LineGroup[];
+  callsOf(path: ProjectPath): Call[];
   firstFresh: number;
 };
 
@@ -40,22 +41,43 @@ export function contentOf(recording: Recording, earlier?: Earlier): Content {
   return {
     units,
     groupsOf,
+    callsOf: (path) =>
+      distinct([
+        ...(earlier ? movedCalls(earlier, path) : []),
+        ...(recording.calls.get(path) ?? []),
+      ]),
     firstFresh: lastStart,
     paths: lasting([...(old?.sources.keys() ?? []), ...recording.lines.keys()]),
     suiteFiles: lasting([...(old?.suiteFiles ?? []), ...recording.suiteFiles]),
-    modules: [...new Map(modules.map((each) => [each.join(" "), each])).values()],
+    modules: distinct(modules),
     outside: [...new Set([...(old?.outside ?? []), ...recording.outside])],
   };
 }
 
-function remainderOf(
-  { map, changes, selection, movesIn }: Earlier,
-  recording: Recording,
-  gone: ReadonlySet<ProjectPath>,
-): Part {
+/** Where a recorded line now is. */
+const moverOf = memoizeWeakly(({ changes, movesIn }: Earlier) => {
   const changed = new Set(changes.map(({ path }) => path));
-  const moved = (path: ProjectPath, line: number) =>
+  return (path: ProjectPath, line: number) =>
     changed.has(path) ? (movesIn(path)?.get(line) ?? []) : [line];
+});
+
+function movedCalls(earlier: Earlier, path: ProjectPath): Call[] {
+  const moved = moverOf(earlier);
+  return (earlier.map.sources.get(path)?.calls() ?? []).flatMap(
+    ([line, caller, callerLine]): Call[] => {
+      const [[to], [from]] = [moved(path, line), moved(caller, callerLine)];
+      return to && from ? [[to, caller, from]] : [];
+    },
+  );
+}
+
+function distinct<Row extends unknown[]>(rows: readonly Row[]): Row[] {
+  return [...new Map(rows.map((row) => [row.join(" "), row])).values()];
+}
+
+function remainderOf(earlier: Earlier, recording: Recording, gone: ReadonlySet<ProjectPath>): Part {
+  const { map, selection } = earlier;
+  const moved = moverOf(earlier);
   // A test that was due and left no record no longer exists.
   const due =
     selection.kind === "some"
@@ -77,10 +99,6 @@ function remainderOf(
         runs,
       ]),
   };
-}
-
-function keyOf({ kind, name }: Unit): string {
-  return `${kind} ${name}`;
 }
 
 /** A run that was cut short teaches only this: which tests fail. */
@@ -136,6 +154,7 @@ export function joinShards(maps: readonly TestMap[]): TestMap | undefined {
       sources.set(path, {
         text: () => (hashes.get(path) ? text() : undefined),
         groups: () => groupsOf(path),
+        calls: () => distinct(shards.flatMap(({ sources }) => sources.get(path)?.calls() ?? [])),
       });
     }
   }
@@ -152,10 +171,6 @@ export function joinShards(maps: readonly TestMap[]): TestMap | undefined {
     outside: union("outside"),
     untracked: union("untracked"),
     owed: union("owed"),
-    modules: [
-      ...new Map(
-        shards.flatMap(({ modules }) => modules).map((each) => [each.join(" "), each]),
-      ).values(),
-    ],
+    modules: distinct(shards.flatMap(({ modules }) => modules)),
   };
 }

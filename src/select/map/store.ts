@@ -7,23 +7,25 @@ import { RETIRED, SESSION, type TestMap } from "../../domain/test-map.ts";
 export const MAP_FILE = "map.bin";
 export const SHARD_MAP_FILE = "shard-map.bin";
 
-const MAGIC = "tests-diet map 1\n";
+const MAGIC = "tests-diet map 2\n";
 
 /** Byte lengths; -1 stands for a text that was not kept. */
-type SourceEntry = [path: ProjectPath, text: number, groups: number];
+type SourceEntry = [path: ProjectPath, text: number, groups: number, calls: number];
 type Header = Omit<TestMap, "hashes" | "sources"> & {
   hashes: [ProjectPath, string][];
   sources: SourceEntry[];
 };
 
-/** Gzipped, which also checks it: the magic line, a line of JSON, then each source's two parts. */
+/** Gzipped, which also checks it: the magic line, a line of JSON, then each source's three parts. */
 export function encodeMap(map: TestMap): Buffer {
   const parts: string[] = [];
   const sources = [...map.sources].map(([path, source]): SourceEntry => {
     const text = source.text();
     const groups = JSON.stringify(source.groups());
-    parts.push(text ?? "", groups);
-    return [path, text === undefined ? -1 : Buffer.byteLength(text), groups.length];
+    const calls = JSON.stringify(source.calls());
+    parts.push(text ?? "", groups, calls);
+    const textLength = text === undefined ? -1 : Buffer.byteLength(text);
+    return [path, textLength, groups.length, Buffer.byteLength(calls)];
   });
   const header: Header = { ...map, hashes: [...map.hashes], sources };
   const content = Buffer.from(`${MAGIC}${JSON.stringify(header)}\n${parts.join("")}`);
@@ -42,14 +44,17 @@ export function decodeMap(stored: Buffer): TestMap | undefined {
     let cursor = content.indexOf("\n", MAGIC.length) + 1;
     const header: Header = JSON.parse(content.toString("utf8", MAGIC.length, cursor));
     const sources: TestMap["sources"] = new Map();
-    for (const [path, textLength, groupsLength] of header.sources) {
-      const start = cursor;
-      const middle = start + Math.max(textLength, 0);
-      const end = middle + groupsLength;
-      cursor = end;
+    const take = (length: number) => {
+      const part = content.subarray(cursor, cursor + Math.max(length, 0));
+      cursor += Math.max(length, 0);
+      return part;
+    };
+    for (const [path, textLength, groupsLength, callsLength] of header.sources) {
+      const [text, groups, calls] = [take(textLength), take(groupsLength), take(callsLength)];
       sources.set(path, {
-        text: () => (textLength < 0 ? undefined : content.toString("utf8", start, middle)),
-        groups: () => JSON.parse(content.toString("latin1", middle, end)),
+        text: () => (textLength < 0 ? undefined : text.toString()),
+        groups: () => JSON.parse(groups.toString("latin1")),
+        calls: () => JSON.parse(calls.toString()),
       });
     }
     const map = { ...header, hashes: new Map(header.hashes), sources };

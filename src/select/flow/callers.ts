@@ -1,0 +1,76 @@
+import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
+import { resolveExpression } from "../../languages/python/codebase/names.ts";
+import type { Binding } from "../../languages/python/codebase/scope.ts";
+import { ancestors, field } from "../../languages/python/codebase/syntax.ts";
+import {
+  definitionsAround,
+  isDefinition,
+  linesOf,
+  linesReaching,
+  nodeOnLine,
+  placeOf,
+  scopeAt,
+} from "../compare/statements.ts";
+import type { Sieve } from "./mentions.ts";
+import { type Reference, referencesTo } from "./references.ts";
+import { withoutRetired } from "./unit-masks.ts";
+import type { Site, World } from "./world.ts";
+
+/**
+ * The code that may have called a function: what the map saw do so, and what names it. The map sees
+ * only each unit's first caller, and a name such as `.get` may be anybody's. So a guess by name
+ * counts if every unit that ran it also ran the function.
+ */
+export function callersOf(world: World, target: Binding, sieve: Sieve): Site[] {
+  const { module } = target.scope;
+  const wrappers = wrappersOf(target);
+  const entered = world.maskOn(module.path, linesOf(module, target.node));
+  const isPlausible = ({ module: home, node, isGuess }: Reference) => {
+    const place = placeOf(node);
+    if (!isGuess || wrappers.length > 0 || place.in !== "function") return true;
+    const ran = world.maskOn(home.path, linesReaching(home, place.statement));
+    return (withoutRetired(ran) & ~entered) === 0n;
+  };
+  // A decorator's wrapper also serves other functions, whose callers are not this one's.
+  const isWrapper = ({ node }: Site) => ancestors(node).some((each) => wrappers.includes(each));
+  return [
+    ...seenCallersOf(world, target, sieve).filter((site) => !isWrapper(site)),
+    ...referencesTo(world, target, sieve)
+      .filter(isPlausible)
+      .flatMap((use) => [use, ...holdersOf(world, use, sieve)]),
+  ];
+}
+
+function seenCallersOf(world: World, { scope: { module }, node }: Binding, sieve: Sieve): Site[] {
+  return world.callsInto(module.path, linesOf(module, node)).flatMap(([line, path, callerLine]) => {
+    // The entries of the functions nested in it lie within its lines too.
+    const [entered = node] = definitionsAround(nodeOnLine(module, line));
+    const isOwn = entered === node || ancestors(node).includes(entered);
+    const caller = isOwn && sieve(path, "", 0) ? world.before.module(path) : undefined;
+    return caller ? { module: caller, node: nodeOnLine(caller, callerLine) } : [];
+  });
+}
+
+/** The project's own definitions among a function's decorators. */
+function wrappersOf({ scope, node }: Binding) {
+  return decoratorsOf(node).flatMap((decorator) => {
+    const target = resolveExpression(
+      scope,
+      decorator.type === "call" ? decorator.children[0] : decorator,
+    );
+    return target?.kind === "defined" ? target.bindings.map((binding) => binding.node) : [];
+  });
+}
+
+/** A table of functions hands them to whoever uses the table. */
+function holdersOf(world: World, { module, node, role }: Reference, sieve: Sieve): Site[] {
+  const place = placeOf(node);
+  if (place.in === "function" || role === "string") return [];
+  const statement = place.in === "module" ? place.statement : place.member;
+  if (isDefinition(statement)) return [];
+  const name = field(statement.children[0], "left")?.text ?? "";
+  const tables = scopeAt(module, statement).names.get(name) ?? [];
+  return tables.flatMap((table) =>
+    referencesTo(world, table, sieve).filter(({ isGuess }) => !isGuess),
+  );
+}

@@ -20,9 +20,10 @@ import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImportEdits, markNewlyLoaded } from "./import-edits.ts";
 import { markImporters } from "./importers.ts";
 import { markModule, markRan, markSite, markTopLevel, markUnits, markWithin } from "./marks.ts";
-import { markMember, markProse } from "./members.ts";
+import { markMember } from "./members.ts";
 import { mentionsOf } from "./mentions.ts";
 import { markName } from "./names.ts";
+import { markProse } from "./prose.ts";
 import { doctestsOf } from "./pytest-names.ts";
 import type { Site } from "./world.ts";
 
@@ -115,7 +116,8 @@ function markEdit(flow: Flow, { old, next }: Versions, edit: Edit, cause: Cause)
       break;
     }
     case "docstring":
-      if (isDefinition(edit.owner)) markProse(flow, { module: old, node: edit.owner }, cause);
+      if (isDefinition(edit.owner))
+        markProse(flow, { module: old, node: edit.owner }, "docstring", cause);
       else {
         markName(flow, old.path, "__doc__", cause);
         markUnits(flow, doctestsOf(flow.world, old.path), because(cause, "it may be a doctest"));
@@ -129,9 +131,9 @@ function markEdit(flow: Flow, { old, next }: Versions, edit: Edit, cause: Cause)
 function markAnnotation(flow: Flow, site: Site, cause: Cause): void {
   const place = placeOf(site.node);
   if (readsAnnotations(site)) markSite(flow, site, cause);
-  else if (isDefinition(site.node)) markProse(flow, site, cause);
+  else if (isDefinition(site.node)) markProse(flow, site, "annotation", cause);
   else if (place.in === "class")
-    markProse(flow, { module: site.module, node: place.definition }, cause);
+    markProse(flow, { module: site.module, node: place.definition }, "annotation", cause);
 }
 
 function markRemoved(flow: Flow, site: Site, cause: Cause): void {
@@ -184,7 +186,7 @@ function markAdded(flow: Flow, site: Site, anchor: Site, owner: Syntax, cause: C
   if (place.in === "class" && place.member === site.node && isFunction(site.node)) {
     markMember(flow, oldTop, [site], cause);
   } else if (place.in === "class" && !leavesTrace(site.node) && !readsAnnotations(site)) {
-    markProse(flow, oldTop, cause);
+    markProse(flow, oldTop, "annotation", cause);
   } else if (!markExports(flow, site, cause)) {
     const top = place.in === "module" ? place.statement : place.definition;
     markTopLevel(flow, { module: site.module, node: top }, cause);

@@ -2,7 +2,7 @@ import { groupBy } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf, membersOf } from "../../languages/python/codebase/classes.ts";
-import { blockOf, parametersOf, undecorated } from "../../languages/python/codebase/definitions.ts";
+import { blockOf, parametersOf } from "../../languages/python/codebase/definitions.ts";
 import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding, Module } from "../../languages/python/codebase/scope.ts";
 import {
@@ -24,6 +24,7 @@ import {
   scopeAt,
   statementsOnLine,
 } from "../compare/statements.ts";
+import { metaclassesOf } from "./classes.ts";
 import type { Site, World } from "./world.ts";
 import { runningParts, stateOf, type Write, writesAt } from "./writes.ts";
 
@@ -157,14 +158,7 @@ function calleesOf(module: Module, part: Syntax): Binding[] {
       .filter(({ kind }) => kind === "function");
   if (isClass(part) && isStatement(part)) {
     const { classes } = lineageOf(bindingOf(module, part));
-    const metaclasses = classes.flatMap(({ node, scope }) => {
-      const bases = field(undecorated(node), "superclasses");
-      const given = bases?.children.find(({ children }) => children[0]?.text === "metaclass");
-      const target = resolveExpression(scope, given?.children[1]);
-      return target?.kind === "defined"
-        ? target.bindings.filter(({ kind }) => kind === "class")
-        : [];
-    });
+    const metaclasses = classes.flatMap(metaclassesOf);
     return [
       ...classes.slice(1).flatMap((base) => methods(base, ["__init_subclass__"])),
       ...metaclasses.flatMap((each) => methods(each, ["__new__", "__init__"])),

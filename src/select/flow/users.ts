@@ -1,0 +1,80 @@
+import { memoizeWeakly } from "../../domain/memo.ts";
+import { RETIRED } from "../../domain/test-map.ts";
+import type { Syntax } from "../../languages/python/codebase/syntax.ts";
+import { linesOf, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
+import { markEffects } from "./effects.ts";
+import { because, type Cause, Flow } from "./flow.ts";
+import { markRan, markSite, markUnits, unitsOfStatement, where } from "./marks.ts";
+import { markName } from "./names.ts";
+import { earlyUnitsOf } from "./phases.ts";
+import { settle } from "./settle.ts";
+import { FEW_TESTS, type Site, testsUnder, type World } from "./world.ts";
+
+/** Code that may look into a definition. */
+export type Lookup = Site & {
+  /** It names no member, as `dir(x)` does not, and so looks into whatever it is given. */
+  isGeneral?: boolean;
+  /** It moves the text to where another lookup finds it. Should that fail at import, loading shows it. */
+  onlyCopies?: boolean;
+};
+
+/** Marks the units that ran one of `lookups`, or are among `others`, and can also get at `owner`. */
+export function markUsersAmong(
+  flow: Flow,
+  owner: Site,
+  lookups: readonly Lookup[],
+  others: readonly number[],
+  cause: Cause,
+): void {
+  const { world } = flow;
+  const among = (units: Iterable<number>): Set<number> => {
+    const asked = [...units].flatMap((index) =>
+      world.map.units[index]?.kind === "fixture" ? world.unitsBy("uses", index) : index,
+    );
+    if (asked.every((index) => flow.units.has(index))) return new Set(asked);
+    const users = usersOf(flow, owner);
+    return new Set(
+      asked.filter((index) => users.everything || index === RETIRED || users.units.has(index)),
+    );
+  };
+  markUnits(flow, among(others), cause);
+  for (const lookup of lookups) {
+    const { module, node } = lookup;
+    const step = because(cause, `${where(lookup)} may look at it`);
+    const place = placeOf(node);
+    if (place.in === "function") {
+      const ran = [...world.unitsOn(module.path, linesReaching(module, place.statement))].filter(
+        (unit) => !lookup.onlyCopies || !earlyUnitsOf(world).has(unit),
+      );
+      markRan(flow, { module, node: place.statement }, among(ran), step);
+    } else if (
+      !lookup.onlyCopies &&
+      (!lookup.isGeneral || usersOf(flow, owner).loads.has(module.path))
+    ) {
+      markSite(flow, lookup, step);
+    }
+  }
+}
+
+const usersByOwner = memoizeWeakly((_: World) => new Map<Syntax, Flow>());
+
+/** All that can get hold of a class or a function, or of what is made from it. */
+export function usersOf({ world }: Flow, owner: Site): Flow {
+  const known = usersByOwner(world).get(owner.node);
+  if (known) return known;
+  const users = new Flow(world, Math.max(world.testCount / 2, FEW_TESTS));
+  // Should the search come back to this class, it gets the safe answer.
+  const unfinished = new Flow(world);
+  unfinished.reachAll({ step: "" });
+  usersByOwner(world).set(owner.node, unfinished);
+  const cause = { step: `${nameOf(owner.node)} is used` };
+  for (const unit of unitsOfStatement(users, owner)) users.units.set(unit, cause);
+  // Running its code takes having it, but keeps nothing for another.
+  markUnits(users, world.unitsOn(owner.module.path, linesOf(owner.module, owner.node)), cause);
+  markName(users, owner.module.path, nameOf(owner.node), cause);
+  markEffects(users, owner, cause);
+  settle(users);
+  for (const [path, reason] of users.whole) markUnits(users, testsUnder(world, path), reason);
+  usersByOwner(world).set(owner.node, users);
+  return users;
+}

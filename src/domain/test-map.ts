@@ -84,7 +84,7 @@ export type TestMap = Pick<Recording, "units" | "suiteFiles" | "modules" | "outs
   /** A hash of the pytest arguments and variables that shape the suite. */
   invocation: string;
   environment: Environment;
-  /** Of pytest's own settings, and of what in `pyproject.toml` is not a linter's. */
+  /** Of pytest's own settings, and of what in `pyproject.toml` may shape the environment. */
   fingerprints: { pytest: string; pyproject: string };
   /** Of every file in the repository, and of ignored ones that were touched. Empty if unknown. */
   hashes: Map<ProjectPath, string>;

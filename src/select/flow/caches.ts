@@ -1,34 +1,24 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
-import { RETIRED } from "../../domain/test-map.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import {
-  ancestors,
-  dottedName,
-  field,
-  type Syntax,
-} from "../../languages/python/codebase/syntax.ts";
+import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
   definitionsAround,
   isClass,
   isFunction,
-  isStatement,
   linesOf,
   linesReaching,
   nameOf,
   placeOf,
 } from "../compare/statements.ts";
+import { markCallers, markReaders } from "./cache-readers.ts";
 import { callersOf } from "./callers.ts";
-import { type Fill, fillsOf, isKeyed, isMemoized, MEMOIZING } from "./fills.ts";
+import { fillsOf, isMemoized, MEMOIZING } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
-import { outlastsItsMaker } from "./hidden-writes.ts";
-import { markRan, markSite, where } from "./marks.ts";
+import { markSite, where } from "./marks.ts";
 import { callTaking, expressionAt } from "./mentions.ts";
-import { markName } from "./names.ts";
-import { referencesTo } from "./references.ts";
-import { markState } from "./state.ts";
 import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
 
@@ -113,66 +103,4 @@ function markKeepers(flow: Flow, site: Site, cause: Cause): void {
 
 function functionsIn(definition: Syntax): Syntax[] {
   return isFunction(definition) ? [definition] : blockOf(definition).children.filter(isFunction);
-}
-
-/** A hit never enters a memoized function, so it shows only as a use of the name. */
-function markCallers(flow: Flow, site: Site, from: Cause): void {
-  const { module, node } = site;
-  const name = nameOf(node);
-  const cause = because(from, `${name} (${where(site)}) keeps its result`);
-  const place = placeOf(node);
-  if (place.in === "module") markName(flow, module.path, name, cause);
-  else if (place.in === "function") markSite(flow, site, cause);
-  else {
-    const uses = referencesTo(flow.world, bindingOf(module, node));
-    for (const use of uses) markSite(flow, use, because(cause, `${where(use)} uses it`));
-  }
-}
-
-function markReaders(flow: Flow, { guard, write }: Fill, from: Cause): void {
-  const { world } = flow;
-  const { module, state } = write;
-  flow.once(`fill ${module.path} ${write.node.start}`, () => {
-    const cause = because(from, `${where(write)} keeps the result in ${state.name}`);
-    const ran = (node: Syntax) =>
-      world.unitsOn(
-        module.path,
-        linesReaching(module, [node, ...ancestors(node)].find(isStatement) ?? node),
-      );
-    const owner = definitionsAround(guard).find(isClass);
-    // An object that only tests make dies with them: then only one that neither made it nor stored can have hit.
-    const isMadeEarly = () =>
-      [...(owner ? world.unitsOn(module.path, linesOf(module, owner)) : [])].some(
-        (unit) => unit !== RETIRED && world.map.units[unit]?.kind !== "test",
-      );
-    const isLasting =
-      state.kind !== "attribute" ||
-      state.ofClass ||
-      (!state.replaced && (outlastsItsMaker(write) || isMadeEarly()));
-    const fills = fillsOf(module)(definitionsAround(guard)[0] ?? guard).filter(
-      (each) => each.write.state.name === state.name,
-    );
-    const stored = new Set(
-      isKeyed(write) && isLasting ? [] : fills.flatMap((each) => [...ran(each.write.node)]),
-    );
-    const maker =
-      owner && !isLasting && !isMadeEarly()
-        ? blockOf(owner).children.find((each) => nameOf(each) === "__init__")
-        : undefined;
-    for (const unit of maker ? world.unitsOn(module.path, linesOf(module, maker)) : [])
-      stored.add(unit);
-    const readers = new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
-    markRan(
-      flow,
-      { module, node: guard },
-      readers,
-      because(cause, `${where({ module, node: guard })} looks there`),
-    );
-    // Other code may read what was stored, unless it went deep into some object.
-    const target =
-      write.node.type === "call" ? field(write.node.children[0], "object") : write.node.children[0];
-    const holder = target?.type === "subscript" ? target.children[0] : target;
-    if (state.kind === "global" && dottedName(holder)?.at(-1) === state.name)
-      markState(flow, write, cause);
-  });
 }

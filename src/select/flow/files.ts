@@ -11,7 +11,7 @@ import { markFirstLoad } from "./import-edits.ts";
 import { importsOfModule, markImport, markImporters } from "./importers.ts";
 import { markUnits } from "./marks.ts";
 import { mentionsOf } from "./mentions.ts";
-import { type Libraries, markLibrary } from "./packages.ts";
+import { type Libraries, markLibrary, markVersionReaders } from "./packages.ts";
 
 export type FileContext = {
   libraries: Libraries;
@@ -39,6 +39,7 @@ export function markChange(flow: Flow, change: Change, context: FileContext): vo
   if (kind !== "deleted" && (isCollected ? !isLoaded : context.mayCollect(path)))
     markTestFile(flow, path, cause);
   if (kind === "deleted") markLostWrites(flow, world.unitsBy("testsIn", path), cause);
+  if (path === "pyproject.toml") markVersionReaders(flow, cause);
   if (BUILD_INPUT.test(path) && !isLoaded && !context.isInert(change)) {
     flow.reachAll(because(cause, "the environment or an extension may be built from it"));
   } else if (!path.endsWith(".py")) {

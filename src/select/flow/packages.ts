@@ -114,7 +114,7 @@ export function markLibrary(flow: Flow, libraries: Libraries, module: string, ca
   });
 }
 
-function markVersionReaders(flow: Flow, cause: Cause): void {
+export function markVersionReaders(flow: Flow, cause: Cause): void {
   const readers = ["metadata", "importlib_metadata", "pkg_resources"].flatMap((word) =>
     importsNaming(flow.world, word),
   );

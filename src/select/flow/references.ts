@@ -5,6 +5,7 @@ import { ancestors, calledName, field } from "../../languages/python/codebase/sy
 import { bindingOf, definitionsAround, isClass, scopeAt } from "../compare/statements.ts";
 import { expressionAt, fragmentsOf, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import type { World } from "./world.ts";
+import { writesAt } from "./writes.ts";
 
 /** `isGuess` if only the name matches, and the code does not show what it stands for. */
 export type Reference = Mention & { isGuess: boolean };
@@ -50,7 +51,20 @@ export function referencesTo(world: World, target: Binding, sieve?: Sieve): Refe
     }
   }
   const isCalled = ({ node }: Mention) => expressionAt(node).field === "function";
-  return [...direct, ...rated(made, (use) => (isMaking && isCalled(use) ? "known" : "guess"))];
+  const rate = (use: Mention) => {
+    if (isMaking) return isCalled(use) ? "known" : "guess";
+    return isOnlyKept(use) ? undefined : "guess";
+  };
+  return [...direct, ...rated(made, rate)];
+}
+
+/** An object that is made and at once returned or stored has nothing done with it there. */
+function isOnlyKept({ module, node }: Mention): boolean {
+  const holder = expressionAt(node).parent?.parent;
+  return (
+    holder?.type === "return_statement" ||
+    (holder?.type === "assignment" && writesAt({ module, node: holder }).length > 0)
+  );
 }
 
 function mayBe({ module, node, role }: Mention, target: Binding): Likelihood {

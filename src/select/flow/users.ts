@@ -1,6 +1,5 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
-import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import { linesOf, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, Flow } from "./flow.ts";
@@ -56,25 +55,46 @@ export function markUsersAmong(
   }
 }
 
-const usersByOwner = memoizeWeakly((_: World) => new Map<Syntax, Flow>());
-
 /** All that can get hold of a class or a function, or of what is made from it. */
 export function usersOf({ world }: Flow, owner: Site): Flow {
-  const known = usersByOwner(world).get(owner.node);
+  return explore(world, `users ${where(owner)}`, (users, cause) => {
+    for (const unit of unitsOfStatement(users, owner)) users.units.set(unit, cause);
+    // Running its code takes having it, but keeps nothing for another.
+    markUnits(users, unitsWithin(world, owner), cause);
+    markName(users, owner.module.path, nameOf(owner.node), cause);
+    markEffects(users, owner, cause);
+  });
+}
+
+/** Tells whether a unit can get at an object of the class that an import or a shared fixture had. */
+export function holdersOfEarly({ world }: Flow, owner: Site): (unit: number) => boolean {
+  const holders = explore(world, `holders ${where(owner)}`, (flow, cause) => {
+    const isEarly = (unit: number) => unit !== RETIRED && world.map.units[unit]?.kind !== "test";
+    markUnits(flow, [...unitsWithin(world, owner)].filter(isEarly), cause);
+  });
+  return (unit) => holders.everything !== undefined || holders.units.has(unit);
+}
+
+function unitsWithin(world: World, { module, node }: Site): Set<number> {
+  return world.unitsOn(module.path, linesOf(module, node));
+}
+
+const explored = memoizeWeakly((_: World) => new Map<string, Flow>());
+
+/** Follows some marks in a flow of their own, to see how far they go. */
+function explore(world: World, key: string, mark: (flow: Flow, cause: Cause) => void): Flow {
+  const known = explored(world).get(key);
   if (known) return known;
-  const users = new Flow(world, Math.max(world.testCount / 2, FEW_TESTS));
-  // Should the search come back to this class, it gets the safe answer.
+  const cause = { step: key };
+  // Should the search come back to this question, it gets the safe answer.
   const unfinished = new Flow(world);
-  unfinished.reachAll({ step: "" });
-  usersByOwner(world).set(owner.node, unfinished);
-  const cause = { step: `${nameOf(owner.node)} is used` };
-  for (const unit of unitsOfStatement(users, owner)) users.units.set(unit, cause);
-  // Running its code takes having it, but keeps nothing for another.
-  markUnits(users, world.unitsOn(owner.module.path, linesOf(owner.module, owner.node)), cause);
-  markName(users, owner.module.path, nameOf(owner.node), cause);
-  markEffects(users, owner, cause);
-  settle(users);
-  for (const [path, reason] of users.whole) markUnits(users, testsUnder(world, path), reason);
-  usersByOwner(world).set(owner.node, users);
-  return users;
+  unfinished.reachAll(cause);
+  explored(world).set(key, unfinished);
+
+  const flow = new Flow(world, Math.max(world.testCount / 2, FEW_TESTS));
+  mark(flow, cause);
+  settle(flow);
+  for (const [path, reason] of flow.whole) markUnits(flow, testsUnder(world, path), reason);
+  explored(world).set(key, flow);
+  return flow;
 }

@@ -25,6 +25,9 @@ const VARIABLES = [
 ];
 const LINTERS =
   /^(ruff|black|isort|flake8|pylint|mypy|pyright|basedpyright|ty|pyrefly|codespell|towncrier|bandit|pydocstyle|typos)$/;
+/** These show only in the installed package's metadata. */
+const DESCRIPTIVE =
+  /^(version|description|readme|authors|maintainers|license(-files)?|keywords|classifiers|urls)$/;
 
 export function readInvocation(
   { root, prefix }: Project,
@@ -46,7 +49,7 @@ export function readInvocation(
     unfiltered: contentHash(JSON.stringify([...variables, ...shaping])),
     fingerprints: {
       pytest: config.fingerprint,
-      pyproject: withoutLinters(readSource(root, "pyproject.toml") ?? ""),
+      pyproject: substanceOf(readSource(root, "pyproject.toml") ?? ""),
     },
   };
 }
@@ -59,12 +62,18 @@ export function isNarrowed(
   return isOneOff || (invocation !== unfiltered && map?.invocation === unfiltered);
 }
 
-function withoutLinters(pyproject: string): string {
+/** A hash of what in `pyproject.toml` may shape the build or the environment. */
+function substanceOf(pyproject: string): string {
   try {
-    const { tool = {}, ...rest } = parseToml(pyproject);
-    const others = Object.entries(tool).filter(([name]) => !LINTERS.test(name));
-    return contentHash(JSON.stringify([rest, others]));
+    const { tool, project, ...rest } = parseToml(pyproject);
+    const tools = without(tool, LINTERS);
+    const poetry = without(tools.poetry, DESCRIPTIVE);
+    return contentHash(JSON.stringify([rest, without(project, DESCRIPTIVE), { ...tools, poetry }]));
   } catch {
     return contentHash(pyproject);
   }
+}
+
+function without(table: unknown, keys: RegExp): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(table ?? {}).filter(([key]) => !keys.test(key)));
 }

@@ -32,6 +32,8 @@ export class Flow {
   readonly lateSuspects: Suspect[] = [];
   /** The units that what is now being followed cannot affect. */
   outOfReach: ReadonlySet<number> = new Set();
+  /** A function whose calls are not followed, when the question is who can inspect it. */
+  ignoredCallee?: Site["node"];
   /** How many tests are marked. */
   tests = 0;
 

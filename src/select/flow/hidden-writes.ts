@@ -34,33 +34,25 @@ const MAX_CALL_DEPTH = 4;
 export function outlastsItsMaker({ module, node, state }: Write): boolean {
   if (state.kind === "closure" || state.kind === "argument") return false;
   if (state.kind !== "attribute") return true;
-  if (isMadeAnew(module, node, state.name)) return false;
+  const [definition] = definitionsAround(node);
+  if (state.replaced || (definition && makesAnew(definition, state.name, node.start))) return false;
   const owner = definitionsAround(node).find(isClass);
-  const isShared =
-    state.ofClass ||
-    (owner !== undefined &&
-      membersOf(bindingOf(module, owner))
-        .get(state.name)
-        ?.some(({ value }) => value !== undefined));
-  return !state.replaced && isShared === true;
+  const members = owner && membersOf(bindingOf(module, owner));
+  const isOnClass = members?.get(state.name)?.some(({ value }) => value !== undefined) ?? false;
+  const isOwn = members?.get("__init__")?.some((maker) => makesAnew(maker.node, state.name));
+  return state.ofClass || (isOnClass && !isOwn);
 }
 
-/** `cls.table[key] = value` changes nothing older, if it follows `cls.table = {}`. */
-function isMadeAnew(module: Module, write: Syntax, attribute: string): boolean {
-  const [definition] = definitionsAround(write);
-  const earlier = (definition ? blockOf(definition).children : []).filter(
-    ({ end }) => end <= write.start,
-  );
-  return earlier.some(({ children: [assignment] }) => {
-    const target =
-      assignment?.type === "assignment" ? dottedName(assignment.children[0]) : undefined;
+/** Whether a function always gives its object a new value for the attribute, by some offset. */
+function makesAnew(definition: Syntax, attribute: string, by = definition.end): boolean {
+  const self = parametersOf(definition)[0]?.name;
+  return blockOf(definition).children.some(({ end, children: [assignment] }) => {
+    if (end > by || assignment?.type !== "assignment") return false;
     const value = field(assignment, "right");
-    return (
-      target?.[1] === attribute &&
-      module.text.startsWith(target.join("."), write.start) &&
-      (/^(dictionary|list|set)/.test(value?.type ?? "") ||
-        /^(dict|list|set|copy|deepcopy)$/.test(calledName(value)))
-    );
+    const isNew =
+      /^(dictionary|list|set)/.test(value?.type ?? "") ||
+      (value?.type === "call" && !/^(get|getattr|setdefault)$/.test(calledName(value)));
+    return isNew && dottedName(assignment.children[0])?.join(".") === `${self}.${attribute}`;
   });
 }
 

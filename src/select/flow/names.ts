@@ -19,7 +19,7 @@ import { isExported } from "./exports.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsOfModule, markImporters, stemOf } from "./importers.ts";
 import { guardOf, markModule, markSite, markUnits, where } from "./marks.ts";
-import { type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { markPytestName } from "./pytest-names.ts";
 import { isModule, wholesaleUsesOf } from "./wholesale.ts";
 import type { Site, World } from "./world.ts";
@@ -114,12 +114,20 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
 
 export function markUse(flow: Flow, mention: Mention, name: string, cause: Cause): void {
   if (mention.annotates && !readsAnnotations(mention)) return;
+  if (flow.ignoredCallee && isCallOf(mention, flow.ignoredCallee)) return;
   const step = because(
     cause,
     `${where(mention)} ${"only" in mention ? "may read" : "uses"} ${name}`,
   );
   if (mention.module.problem) markImporters(flow, mention.module.path, step);
   else markSite(flow, mention, step);
+}
+
+function isCallOf({ module, node }: Mention, definition: Syntax): boolean {
+  const callee = expressionAt(node);
+  const target = resolveExpression(scopeAt(module, node), callee);
+  const isPlain = target?.kind === "defined" && target.attributes.length === 0;
+  return callee.field === "function" && isPlain && target.bindings[0]?.node === definition;
 }
 
 function refersTo(world: World, mention: Mention, path: ProjectPath, name: string): boolean {

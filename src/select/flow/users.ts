@@ -59,8 +59,9 @@ export function markUsersAmong(
 export function usersOf({ world }: Flow, owner: Site): Flow {
   return explore(world, `users ${where(owner)}`, (users, cause) => {
     for (const unit of unitsOfStatement(users, owner)) users.units.set(unit, cause);
-    // Running its code takes having it, but keeps nothing for another.
-    markUnits(users, unitsWithin(world, owner), cause);
+    // Calling a plain function hands it to nobody. Running a method takes having the object.
+    if (owner.node.type === "function_definition") users.ignoredCallee = owner.node;
+    else markUnits(users, unitsWithin(world, owner), cause);
     markName(users, owner.module.path, nameOf(owner.node), cause);
     markEffects(users, owner, cause);
   });

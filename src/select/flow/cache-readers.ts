@@ -1,10 +1,5 @@
-import { blockOf } from "../../languages/python/codebase/definitions.ts";
-import {
-  ancestors,
-  dottedName,
-  field,
-  type Syntax,
-} from "../../languages/python/codebase/syntax.ts";
+import { decoratorNames, membersOf } from "../../languages/python/codebase/classes.ts";
+import { ancestors, dottedName, field } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
   definitionsAround,
@@ -22,8 +17,8 @@ import { markRan, markSite, where } from "./marks.ts";
 import { markName } from "./names.ts";
 import { referencesTo } from "./references.ts";
 import { markState } from "./state.ts";
-import { holdersOfEarly } from "./users.ts";
-import type { Site } from "./world.ts";
+import { holdsEarly } from "./users.ts";
+import type { Site, World } from "./world.ts";
 
 /** A hit never enters a memoized function, so it shows only as a use of the name. */
 export function markCallers(flow: Flow, site: Site, from: Cause): void {
@@ -35,7 +30,16 @@ export function markCallers(flow: Flow, site: Site, from: Cause): void {
   else if (place.in === "function") markSite(flow, site, cause);
   else {
     const uses = referencesTo(flow.world, bindingOf(module, node));
-    for (const use of uses) markSite(flow, use, because(cause, `${where(use)} uses it`));
+    const isOnInstance = decoratorNames(bindingOf(module, node)).includes(
+      "functools.cached_property",
+    );
+    const mayShare = sharersOf(flow, { module, node: place.definition }, site);
+    for (const use of uses) {
+      const step = because(cause, `${where(use)} uses it`);
+      const at = placeOf(use.node);
+      if (!isOnInstance || at.in !== "function") markSite(flow, use, step);
+      else markRan(flow, use, new Set([...unitsReaching(flow.world, use)].filter(mayShare)), step);
+    }
   }
 }
 
@@ -57,22 +61,29 @@ export function markReaders(flow: Flow, fill: Fill, from: Cause): void {
 }
 
 function readersOf(flow: Flow, { guard, write }: Fill): Set<number> {
-  const { world } = flow;
   const { module, state } = write;
-  const ran = (node: Syntax) => {
-    const statement = [node, ...ancestors(node)].find(isStatement) ?? node;
-    return world.unitsOn(module.path, linesReaching(module, statement));
-  };
+  const looked = [...unitsReaching(flow.world, { module, node: guard })];
   const owner = definitionsAround(guard).find(isClass);
-  const isOnInstance = state.kind === "attribute" && !state.ofClass && !outlastsItsMaker(write);
-  if (!owner || !isOnInstance) {
-    // With only one value to keep, a unit that stored it found none.
-    const stored = isKeyed(write) ? new Set() : ran(write.node);
-    return new Set([...ran(guard)].filter((unit) => !stored.has(unit)));
-  }
-  // What a test makes dies with it. It shares an object only if it got one that another unit made.
-  const maker = blockOf(owner).children.find((each) => nameOf(each) === "__init__");
-  const makers = maker ? world.unitsOn(module.path, linesOf(module, maker)) : ran(write.node);
-  const mayHoldOlder = holdersOfEarly(flow, { module, node: owner });
-  return new Set([...ran(guard)].filter((unit) => !makers.has(unit) || mayHoldOlder(unit)));
+  if (owner && state.kind === "attribute" && !state.ofClass && !outlastsItsMaker(write))
+    return new Set(looked.filter(sharersOf(flow, { module, node: owner }, write)));
+  // With only one value to keep, a unit that stored it found none.
+  const stored = isKeyed(write) ? new Set() : unitsReaching(flow.world, write);
+  return new Set(looked.filter((unit) => !stored.has(unit)));
+}
+
+/**
+ * What a test makes dies with it. So it finds another unit's value on an object only if it made no
+ * such object, or can get at one that was there before the tests.
+ */
+function sharersOf(flow: Flow, owner: Site, filler: Site): (unit: number) => boolean {
+  const { world } = flow;
+  const [maker] = membersOf(bindingOf(owner.module, owner.node)).get("__init__") ?? [];
+  const { module, node } = maker ? { module: maker.scope.module, node: maker.node } : filler;
+  const makers = world.unitsOn(module.path, linesOf(module, node));
+  return (unit) => !makers.has(unit) || holdsEarly(flow, owner, unit);
+}
+
+function unitsReaching(world: World, { module, node }: Site): Set<number> {
+  const statement = [node, ...ancestors(node)].find(isStatement) ?? node;
+  return world.unitsOn(module.path, linesReaching(module, statement));
 }

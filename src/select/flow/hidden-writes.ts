@@ -38,9 +38,21 @@ export function outlastsItsMaker({ module, node, state }: Write): boolean {
   if (state.replaced || (definition && makesAnew(definition, state.name, node.start))) return false;
   const owner = definitionsAround(node).find(isClass);
   const members = owner && membersOf(bindingOf(module, owner));
-  const isOnClass = members?.get(state.name)?.some(({ value }) => value !== undefined) ?? false;
+  const isOnClass = members?.get(state.name)?.some(isSharedValue) ?? false;
   const isOwn = members?.get("__init__")?.some((maker) => makesAnew(maker.node, state.name));
   return state.ofClass || (isOnClass && !isOwn);
+}
+
+/** A descriptor stands on the class, but keeps each object's value apart. */
+function isSharedValue({ scope, value }: Binding): boolean {
+  const [earlier] = scope.names.get(value?.text ?? "") ?? [];
+  const made = earlier?.value ?? value;
+  const maker = made?.type === "call" ? resolveExpression(scope, made.children[0]) : undefined;
+  const makers = maker?.kind === "defined" ? maker.bindings : [];
+  return (
+    value !== undefined &&
+    !makers.some((each) => each.kind === "class" && membersOf(each).has("__set__"))
+  );
 }
 
 /** Whether a function always gives its object a new value for the attribute, by some offset. */
@@ -62,21 +74,35 @@ export function lastingWrites(parts: readonly Site[]): Write[] {
     parts.filter(({ node }) => node.type === "call"),
     ({ node }) => calledName(node),
   );
-  const writes = parts.flatMap(writesAt);
-  const followed = new Set<Binding>();
-  for (const { state } of writes) {
-    if (!("parameter" in state) || followed.has(state.parameter)) continue;
-    followed.add(state.parameter);
-    const { owner } = state.parameter.scope;
-    const name = owner?.name === "__init__" ? owner.scope.owner?.name : owner?.name;
-    for (const call of calls.get(name ?? "") ?? []) {
-      const given = givenFor(state.parameter, call.node);
-      const passed = given && stateOf(scopeAt(call.module, call.node), given, false);
-      // An attribute of a library's module is no object of ours that the call could change.
-      if (passed && passed.kind !== "outside") writes.push({ ...call, state: passed });
+  const throughArguments = (direct: Write[]): Write[] => {
+    const writes = [...direct];
+    const followed = new Set<Binding>();
+    for (const { state } of writes) {
+      if (!("parameter" in state) || followed.has(state.parameter)) continue;
+      followed.add(state.parameter);
+      const { owner } = state.parameter.scope;
+      const name = owner?.name === "__init__" ? owner.scope.owner?.name : owner?.name;
+      for (const call of calls.get(name ?? "") ?? []) {
+        const given = givenFor(state.parameter, call.node);
+        const passed = given && stateOf(scopeAt(call.module, call.node), given, false);
+        // An attribute of a library's module is no object of ours that the call could change.
+        if (passed && passed.kind !== "outside") writes.push({ ...call, state: passed });
+      }
     }
-  }
-  return writes.filter(outlastsItsMaker);
+    return writes;
+  };
+  // `given.clear()` is for an object, though on another call the parameter may get a class.
+  const isForObject = ({ node, state }: Write) =>
+    state.kind === "argument" && node.type === "call" && dottedName(node.children[0])?.length === 2;
+  const isClassItself = ({ module, node, state }: Write) =>
+    state.kind === "global" &&
+    state.binding?.kind === "class" &&
+    !module.text.slice(node.start, node.end).includes(`${state.name}.`);
+  const direct = parts.flatMap(writesAt);
+  return [
+    ...throughArguments(direct.filter((write) => !isForObject(write))),
+    ...throughArguments(direct.filter(isForObject)).filter((write) => !isClassItself(write)),
+  ].filter(outlastsItsMaker);
 }
 
 /** The argument that a call gives for a parameter, unless that is itself a call. */

@@ -45,7 +45,12 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
     const mentions = [...mentionsOf(world, name), ...fragmentsOf(world, name)];
     // Without its implementation of an abstract method, a class can no longer be made.
     if (mentions.some(isAbstract)) markTopLevel(flow, owner, cause);
-    const lookups = [...mentions.filter(mayLookUpMember), ...listersOf(world)];
+    // The code under test does not look for the tests.
+    const { isTestCode } = world.before;
+    const isOwnTest = isTest && isTestCode(owner.module.path);
+    const lookups = [...mentions.filter(mayLookUpMember), ...listersOf(world)].filter(
+      ({ module }) => !isOwnTest || isTestCode(module.path),
+    );
     const others = [...world.unitsBy("testNamed", name), ...world.unitsBy("names", name)];
     markUsersAmong(flow, owner, lookups, others, cause);
     const heirs = isTest ? usersOf(flow, owner) : undefined;

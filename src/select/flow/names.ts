@@ -1,11 +1,13 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import type { Codebase } from "../../languages/python/codebase/codebase.ts";
 import {
   importedModule,
   namespaceOf,
   resolveExpression,
   visibleBindings,
 } from "../../languages/python/codebase/names.ts";
+import { liveBindings } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
   calledName,
@@ -90,12 +92,29 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
     because(cause, `code made of text uses ${name}`),
   );
   const importers = importsOfModule(flow.world, path);
+  const { before, after } = flow.world;
+  const isBound = ({ module }: Codebase) => {
+    const scope = module(path)?.scope;
+    return scope !== undefined && liveBindings(scope, name).some(({ conditional }) => !conditional);
+  };
+  const locals: Mention[] = [];
   for (const { site, names } of importers) {
     if (names[0]?.name === "*" && isExported(flow.world, path, name))
       markName(flow, site.module.path, name, cause);
     for (const each of names.filter((imported) => imported.name === name)) {
       const step = because(cause, `${where(site)} imports it`);
-      if (placeOf(site.node).in !== "module") markSite(flow, site, step);
+      const place = placeOf(site.node);
+      // An import that cannot fail does nothing in a function but bind a local name.
+      if (
+        place.in === "function" &&
+        isBound(before) &&
+        isBound(after) &&
+        isLocal(site, each.alias ?? name)
+      )
+        locals.push(
+          ...localUses(flow.world, { ...site, node: place.definition }, each.alias ?? name),
+        );
+      else if (place.in !== "module") markSite(flow, site, step);
       else if (guardOf(site.module, site.node) === "script")
         markModule(flow, site.module.path, step);
       else if (!guardOf(site.module, site.node))
@@ -109,7 +128,26 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
     refersTo(flow.world, each, path, name),
   );
   const computed = wholesaleUsesOf(flow.world)(path).filter(({ only }) => (only ?? name) === name);
-  return [...written, ...computed];
+  return [...written, ...locals, ...computed];
+}
+
+function isLocal({ module, node }: Site, name: string): boolean {
+  return !scopeAt(module, node)
+    .names.get(name)
+    ?.some(({ kind }) => kind === "global");
+}
+
+/** Where a function uses a name that it imported. */
+function localUses(world: World, { module, node }: Site, name: string): Mention[] {
+  return [name, "locals"]
+    .flatMap((word) =>
+      mentionsOf(
+        world,
+        word,
+        (path, _, at) => path === module.path && at > node.start && at < node.end,
+      ),
+    )
+    .filter(({ role }) => role !== "import");
 }
 
 export function markUse(flow: Flow, mention: Mention, name: string, cause: Cause): void {

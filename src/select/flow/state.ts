@@ -10,7 +10,7 @@ import { definitionsAround, linesReaching, nameOf, placeOf } from "../compare/st
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImporters } from "./importers.ts";
 import { markModule, markRan, markSite, where } from "./marks.ts";
-import { type Mention, mentionsOf } from "./mentions.ts";
+import { expressionAt, type Mention, mentionsOf } from "./mentions.ts";
 import { markName, markUse, usesOfName } from "./names.ts";
 import { markPytestName } from "./pytest-names.ts";
 import { originOf, type Write } from "./writes.ts";
@@ -67,7 +67,7 @@ function markReader(flow: Flow, write: Write, use: Mention, cause: Cause): void 
   if (
     place.in !== "function" ||
     writerOf(use) !== writerOf(write) ||
-    returnsResult(place.definition)
+    (returnsResult(place.definition) && !entersOrRefuses(use))
   ) {
     markUse(flow, use, write.state.name, cause);
     return;
@@ -85,6 +85,15 @@ function markReader(flow: Flow, write: Write, use: Mention, cause: Cause): void 
     else later.add(index);
   }
   markRan(flow, use, later, because(cause, `${where(use)} may clash with it`));
+}
+
+/** `REGISTER[name] = value`, and `if name in REGISTER: raise ...`. */
+function entersOrRefuses({ node }: Mention): boolean {
+  const { parent } = expressionAt(node);
+  if (parent?.type === "subscript")
+    return parent.field === "left" && parent.parent?.parent?.type === "expression_statement";
+  const isTest = parent?.field === "condition" && parent.tokens[0] === "in";
+  return isTest && field(parent.parent, "consequence")?.children.at(-1)?.type === "raise_statement";
 }
 
 /** A registering decorator hands back only what it was given. */

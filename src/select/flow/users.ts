@@ -67,13 +67,13 @@ export function usersOf({ world }: Flow, owner: Site): Flow {
   });
 }
 
-/** Tells whether a unit can get at an object of the class that an import or a shared fixture had. */
-export function holdersOfEarly({ world }: Flow, owner: Site): (unit: number) => boolean {
+/** Whether a unit can get at an object of the class that an import or a shared fixture had. */
+export function holdsEarly({ world }: Flow, owner: Site, unit: number): boolean {
   const holders = explore(world, `holders ${where(owner)}`, (flow, cause) => {
-    const isEarly = (unit: number) => unit !== RETIRED && world.map.units[unit]?.kind !== "test";
+    const isEarly = (each: number) => each !== RETIRED && world.map.units[each]?.kind !== "test";
     markUnits(flow, [...unitsWithin(world, owner)].filter(isEarly), cause);
   });
-  return (unit) => holders.everything !== undefined || holders.units.has(unit);
+  return holders.everything !== undefined || holders.units.has(unit);
 }
 
 function unitsWithin(world: World, { module, node }: Site): Set<number> {

@@ -91,9 +91,12 @@ export function lastingWrites(parts: readonly Site[]): Write[] {
     }
     return writes;
   };
-  // `given.clear()` is for an object, though on another call the parameter may get a class.
+  // `self.size = 1` or `given.clear()` is for an object, though on another call the parameter may get a class.
   const isForObject = ({ node, state }: Write) =>
-    state.kind === "argument" && node.type === "call" && dottedName(node.children[0])?.length === 2;
+    (state.kind === "attribute" && !state.ofClass) ||
+    (state.kind === "argument" &&
+      node.type === "call" &&
+      dottedName(node.children[0])?.length === 2);
   const isClassItself = ({ module, node, state }: Write) =>
     state.kind === "global" &&
     state.binding?.kind === "class" &&

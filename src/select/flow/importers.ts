@@ -7,10 +7,14 @@ import { isStatement, nodeAt, placeOf } from "../compare/statements.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { guardOf, markSite, markUnits, where } from "./marks.ts";
 import { mentionsOf, type Sieve } from "./mentions.ts";
+import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
-/** `names` are taken from the module; `alias` is another name for the module itself. */
-export type ImportOfModule = { site: Site; names: ImportedName[]; alias?: string };
+/** `names` are taken from the module. */
+export type ImportOfModule = { site: Site; names: ImportedName[] };
+
+/** An import's first line, unless it is a doctest's, or one of its further lines. */
+const IMPORT_LINE = /^(?!\s*>>>).*\b(import|from)\b|^[\w\s,.)\\]*(#.*)?\r?$/;
 
 const isPackage = (path: ProjectPath) => posix.basename(path) === "__init__.py";
 
@@ -19,12 +23,17 @@ export function stemOf(path: ProjectPath): string {
   return isPackage(path) ? posix.basename(posix.dirname(path)) : posix.basename(path, ".py");
 }
 
+/** The last parts of the names under which a module is imported. */
+export function namesOfModule({ map }: World, path: ProjectPath): string[] {
+  const recorded = map.modules.flatMap(([name, other]) =>
+    other === path ? name.replace(/.*\./, "") : [],
+  );
+  return [...new Set([stemOf(path), ...recorded])];
+}
+
 /** The import statements in the recorded code that hold this word. */
 export function importsNaming(world: World, word: string): Site[] {
-  const mayBeImport: Sieve = (_, text, at) => {
-    const line = text.slice(text.lastIndexOf("\n", at) + 1, text.indexOf("\n", at) >>> 0);
-    return /\b(import|from)\b|^[\w\s,.)\\]*(#.*)?\r?$/.test(line);
-  };
+  const mayBeImport: Sieve = (_, text, at) => IMPORT_LINE.test(lineAround(text, at));
   const statements = mentionsOf(world, word, mayBeImport).flatMap(({ module, node, role }) => {
     const statement = role === "import" ? ancestors(node).find(isStatement) : undefined;
     return statement ? [[statement, { module, node: statement }] as const] : [];
@@ -34,16 +43,9 @@ export function importsNaming(world: World, word: string): Site[] {
 
 const importsByModule = memoizeWeakly((world: World) =>
   memoize((path: ProjectPath): ImportOfModule[] => {
-    const recorded = world.map.modules.flatMap(([name, other]) =>
-      other === path ? name.replace(/.*\./, "") : [],
-    );
-    const sites = [...new Set([stemOf(path), ...recorded])].flatMap((word) =>
-      importsNaming(world, word),
-    );
+    const sites = namesOfModule(world, path).flatMap((word) => importsNaming(world, word));
     if (isPackage(path)) sites.push(...dotsOnlyImports(world, posix.dirname(path)));
-    return sites.flatMap((site) =>
-      (site.node.imports ?? []).flatMap((each) => linksOf(world, site, each, path)),
-    );
+    return sites.flatMap((site) => linksFrom(world, site, path));
   }),
 );
 
@@ -64,6 +66,27 @@ export function importsOfModule(world: World, path: ProjectPath): ImportOfModule
   return importsByModule(world)(path);
 }
 
+/** The imports that take this name from the module, or all of its names. */
+export function importsTaking(world: World, path: ProjectPath, name: string): ImportOfModule[] {
+  const stars = starImportsOf(world)(path);
+  const named = importsNaming(world, name).flatMap((site) => linksFrom(world, site, path));
+  return [...stars, ...named.filter(({ names }) => names[0]?.name !== "*")];
+}
+
+const starImportsOf = memoizeWeakly((world: World) => {
+  const isStar: Sieve = (_, text, at) => /^import[\s\\]*\*/.test(text.slice(at, at + 80));
+  const sites = world.search("import").flatMap(({ path, text, offsets }) => {
+    const stars = offsets.filter((at) => isStar(path, text, at));
+    const module = stars.length > 0 ? world.before.module(path) : undefined;
+    return module ? stars.map((at) => ({ module, node: nodeAt(module.root, at) })) : [];
+  });
+  return memoize((path: ProjectPath) => sites.flatMap((site) => linksFrom(world, site, path)));
+});
+
+function linksFrom(world: World, site: Site, path: ProjectPath): ImportOfModule[] {
+  return (site.node.imports ?? []).flatMap((each) => linksOf(world, site, each, path));
+}
+
 function linksOf(
   world: World,
   site: Site,
@@ -76,8 +99,8 @@ function linksOf(
     loads(each.module ? `${each.module}.${name}` : name),
   );
   return [
-    ...(loads(each.module) ? [{ site, names: each.names, alias: each.alias }] : []),
-    ...submodules.map(({ alias }) => ({ site, names: [], alias })),
+    ...(loads(each.module) ? [{ site, names: each.names }] : []),
+    ...submodules.map(() => ({ site, names: [] })),
   ];
 }
 

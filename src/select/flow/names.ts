@@ -19,7 +19,7 @@ import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statemen
 import { readsAnnotations } from "./classes.ts";
 import { isExported } from "./exports.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
-import { importsOfModule, markImporters, stemOf } from "./importers.ts";
+import { importsTaking, markImporters, stemOf } from "./importers.ts";
 import { guardOf, markModule, markSite, markUnits, where } from "./marks.ts";
 import { expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { markPytestName } from "./pytest-names.ts";
@@ -91,7 +91,7 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
     flow.world.unitsBy("names", name),
     because(cause, `code made of text uses ${name}`),
   );
-  const importers = importsOfModule(flow.world, path);
+  const importers = importsTaking(flow.world, path, name);
   const { before, after } = flow.world;
   const isBound = ({ module }: Codebase) => {
     const scope = module(path)?.scope;

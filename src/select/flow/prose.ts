@@ -2,7 +2,14 @@ import { matchesName } from "../../config/pytest-config.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import { ancestors, calledName, field } from "../../languages/python/codebase/syntax.ts";
-import { bindingOf, isStatement, nameOf, placeOf, scopeAt } from "../compare/statements.ts";
+import {
+  bindingOf,
+  isClass,
+  isStatement,
+  nameOf,
+  placeOf,
+  scopeAt,
+} from "../compare/statements.ts";
 import { mayShow } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { markSite, markUnits, where } from "./marks.ts";
@@ -40,7 +47,7 @@ export function markProse(flow: Flow, site: Site, prose: Prose, cause: Cause): v
     matchesName(world.before.config.pythonFunctions, nameOf(node)) ||
     matchesName(world.before.config.pythonClasses, nameOf(top));
   const isShown = [node, top].some((each) => mayShow(bindingOf(module, each), prose));
-  if (place.in === "function" || (isShown && !isTest)) {
+  if (place.in === "function" || (isShown && !isTest) || usesOwnDocstring(site)) {
     markSite(flow, site, cause);
     return;
   }
@@ -102,8 +109,15 @@ function copyMadeBy({ node }: Mention): string | undefined {
 
 /** A bare `__doc__`, like `module.__doc__`, is a module's own, and a library's is not ours. */
 function isOfDefinition({ module, node }: Mention): boolean {
-  if (node.field !== "attribute")
-    return node.text !== "__doc__" || node.type !== "identifier" || placeOf(node).in === "class";
+  if (node.field !== "attribute") return node.text !== "__doc__" || node.type !== "identifier";
   const subject = resolveExpression(scopeAt(module, node), field(node.parent, "object"));
   return subject?.kind !== "module" && subject?.kind !== "external";
+}
+
+/** In the body of a class, a bare `__doc__` is that of the class. */
+function usesOwnDocstring({ module, node }: Site): boolean {
+  return (
+    isClass(node) &&
+    /(?<![\w.]|def |@)__doc__\b(?! *=)/.test(module.text.slice(node.start, node.end))
+  );
 }

@@ -17,9 +17,10 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import { scopeAt } from "../compare/statements.ts";
 import { givenFor } from "./hidden-writes.ts";
-import { importsNaming, importsOfModule, stemOf } from "./importers.ts";
+import { namesOfModule, stemOf } from "./importers.ts";
 import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { referencesTo } from "./references.ts";
+import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
 /** `only` is the one name that it reads, as in `getattr(module, "name")`. */
@@ -27,6 +28,11 @@ export type WholesaleUse = Mention & { only: string | undefined };
 
 /** With these, code in a module reaches its own names without writing them. */
 const OWN_NAMESPACE = ["globals", "eval", "exec"];
+const RENAMING = /^[\s\\]+as[\s\\]+([^\s,;)#:]+)/;
+/** What follows a module's name where the module is not just asked for one attribute. */
+const AFTER_VALUE = /^(\.__(dict|getattribute)__|(?!\.))/;
+/** A line that is only an import, a comment or a doctest's. */
+const NO_VALUES = /^\s*(#|>>>|(import |from \S+ import )[^;]*$)/;
 const MAX_CALLS = 2;
 const BY_NAME = /^((get|set|has|del)attr|object|spy)$/;
 
@@ -43,19 +49,24 @@ export const wholesaleUsesOf = memoizeWeakly((world: World) =>
   }),
 );
 
-function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
-  const aliases = new Set(importsOfModule(world, path).flatMap(({ alias }) => alias ?? []));
-  for (const word of aliases) {
-    const renamed = importsNaming(world, word).flatMap(
-      ({ node }) => node.imports?.flatMap(({ names }) => names) ?? [],
+function aliasesOf(world: World, word: string): string[] {
+  return world
+    .search(word)
+    .flatMap(({ text, offsets }) =>
+      offsets.flatMap(
+        (at) => RENAMING.exec(text.slice(at + word.length, at + word.length + 200))?.[1] ?? [],
+      ),
     );
-    for (const { name, alias } of renamed) if (name === word && alias) aliases.add(alias);
-  }
-  return [...new Set([stemOf(path), ...aliases])].flatMap((word) => {
+}
+
+function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
+  // Found in the text, since nearly every file of a project may import its package.
+  const aliases = new Set(namesOfModule(world, path));
+  for (const word of aliases) for (const alias of aliasesOf(world, word)) aliases.add(alias);
+  return [...aliases].flatMap((word) => {
     const mayEscape: Sieve = (_, text, at) =>
-      /^(\.__(dict|getattribute)__|(?!\.| +import\b))/.test(
-        text.slice(at + word.length, at + word.length + 20),
-      );
+      AFTER_VALUE.test(text.slice(at + word.length, at + word.length + 20)) &&
+      !NO_VALUES.test(lineAround(text, at));
     return mentionsOf(world, word, mayEscape).flatMap((mention) => {
       const expression = expressionAt(mention.node);
       const isValue = mention.role === "name" || mention.role === "attribute";
@@ -92,11 +103,7 @@ function mayName(world: World, site: Site, path: ProjectPath, calls: number): bo
   const [parameter, other] = scope.names.get(node.text) ?? [];
   if (parameter?.kind !== "parameter" || other || !scope.owner || calls === 0) return true;
   if (scope.owner.scope.owner || decoratorsOf(scope.owner.node).length > 0) return true;
-  const isRenamed = importsNaming(world, scope.owner.name).some(({ node: statement }) =>
-    statement.imports?.some(({ names }) =>
-      names.some(({ name, alias }) => name === scope.owner?.name && (alias ?? name) !== name),
-    ),
-  );
+  const isRenamed = aliasesOf(world, scope.owner.name).some((alias) => alias !== scope.owner?.name);
   return (
     isRenamed ||
     referencesTo(world, scope.owner).some((use) => {

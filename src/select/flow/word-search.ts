@@ -41,6 +41,10 @@ export function offsetsOf(word: string, text: string): number[] {
   return offsets;
 }
 
+export function lineAround(text: string, offset: number): string {
+  return text.slice(text.lastIndexOf("\n", offset) + 1, text.indexOf("\n", offset) >>> 0);
+}
+
 function indexOf(texts: ReadonlyMap<ProjectPath, string>): Map<string, ProjectPath[]> {
   const index = new Map<string, ProjectPath[]>();
   for (const [path, text] of texts) {

@@ -39,12 +39,17 @@ export function openVersions(
   const suite = new Set(map.suiteFiles);
 
   // The recorded names know of `sys.path` edits and editable installs; the layout knows new files.
-  const candidates: Versions["candidates"] = (importer, name, level) => {
-    const recorded = level === 0 ? (recordedAs.get(name) ?? []) : [];
-    const guessed = resolver(undefined).resolve(importer, name, level);
-    const likeliest = guessed.filter((path) => recorded.includes(path));
-    return [...new Set([...likeliest, ...recorded, ...guessed])];
-  };
+  const candidatesFrom = memoize((importer: ProjectPath) =>
+    memoize((dotted: string) => {
+      const name = dotted.replace(/^\.+/, "");
+      const recorded = name === dotted ? (recordedAs.get(name) ?? []) : [];
+      const guessed = resolver(undefined).resolve(importer, name, dotted.length - name.length);
+      const likeliest = guessed.filter((path) => recorded.includes(path));
+      return [...new Set([...likeliest, ...recorded, ...guessed])];
+    }),
+  );
+  const candidates: Versions["candidates"] = (importer, name, level) =>
+    candidatesFrom(importer)(".".repeat(level) + name);
   const codebaseOf = (textOf: (path: ProjectPath) => string | undefined, reuse?: Codebase) => {
     const tree: SourceTree = {
       paths,

@@ -1,3 +1,4 @@
+import { memoize, memoizeWeakly } from "../../../domain/memo.ts";
 import { type Binding, type ImportSource, liveBindings, type Module, type Scope } from "./scope.ts";
 import { dottedName, type Syntax } from "./syntax.ts";
 
@@ -40,11 +41,15 @@ export function visibleBindings(scope: Scope, name: string, at?: number): Bindin
   const own = liveBindings(scope, name, at);
   const isGlobal = scope.names.get(name)?.some(({ kind }) => kind === "global");
   if (own.length > 0 && !isGlobal) return own;
-  if (!scope.owner) return starImported(scope.module, name, new Set());
+  if (!scope.owner) return scope.starImports.length > 0 ? starBindings(scope.module)(name) : [];
   let outer = scope.owner.scope;
   while (outer.owner?.kind === "class") outer = outer.owner.scope;
   return visibleBindings(outer, name);
 }
+
+const starBindings = memoizeWeakly((module: Module) =>
+  memoize((name: string) => starImported(module, name, new Set())),
+);
 
 function starImported(module: Module, name: string, seen: Set<Module>): Binding[] {
   seen.add(module);
@@ -57,9 +62,9 @@ function starImported(module: Module, name: string, seen: Set<Module>): Binding[
   return [];
 }
 
-function starSources(module: Module): Module[] {
-  return module.scope.starImports.flatMap((source) => importedModule(module, source) ?? []);
-}
+const starSources = memoizeWeakly((module: Module): Module[] =>
+  module.scope.starImports.flatMap((source) => importedModule(module, source) ?? []),
+);
 
 /** Every name of a module, those that star imports bring from within the project too. */
 export function namespaceOf(module: Module): string[] {

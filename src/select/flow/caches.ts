@@ -2,11 +2,12 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
-import type { Syntax } from "../../languages/python/codebase/syntax.ts";
+import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
   definitionsAround,
   isClass,
+  isDefinition,
   isFunction,
   linesOf,
   linesReaching,
@@ -18,7 +19,6 @@ import { callersOf } from "./callers.ts";
 import { fillsOf, isMemoized, MEMOIZING } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { markSite, where } from "./marks.ts";
-import { callTaking, expressionAt } from "./mentions.ts";
 import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
 
@@ -74,8 +74,10 @@ function stepsUp(
     return [{ module, node, ran: both, cause: because(cause, `${where(caller)} calls ${callee}`) }];
   }
   // As in `rate = lru_cache()(compute_rate)`.
-  const call = callTaking(expressionAt(node));
-  if (call && MEMOIZING.test(module.text.slice(call.start, call.children[0]?.end)))
+  const statement = place.in === "module" ? place.statement : place.member;
+  const isKept = ({ type, start, children: [callee] }: Syntax) =>
+    type === "call" && MEMOIZING.test(module.text.slice(start, callee?.end));
+  if (!isDefinition(statement) && descendants(statement).some(isKept))
     markSite(flow, caller, because(cause, `${where(caller)} keeps its results`));
   return [];
 }

@@ -3,13 +3,17 @@ import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { ancestors, field } from "../../languages/python/codebase/syntax.ts";
 import {
+  bindingOf,
   definitionsAround,
   isDefinition,
+  isFunction,
+  isStatement,
   linesOf,
   linesReaching,
   nodeOnLine,
   placeOf,
   scopeAt,
+  statementsOnLine,
 } from "../compare/statements.ts";
 import type { Sieve } from "./mentions.ts";
 import { type Reference, referencesTo } from "./references.ts";
@@ -38,7 +42,20 @@ export function callersOf(world: World, target: Binding, sieve: Sieve): Site[] {
     ...referencesTo(world, target, sieve)
       .filter(isPlausible)
       .flatMap((use) => [use, ...holdersOf(world, use, sieve)]),
+    ...wrappedBy(world, target, sieve).flatMap((each) => referencesTo(world, each, sieve)),
   ];
+}
+
+/** The functions that a decorator replaces with this one, which it holds or has as its `__call__`. */
+function wrappedBy(world: World, { name, scope, node }: Binding, sieve: Sieve): Binding[] {
+  const outer = definitionsAround(node).filter((each) => isFunction(each) || name === "__call__");
+  return outer
+    .flatMap((each) => referencesTo(world, bindingOf(scope.module, each), sieve))
+    .flatMap(({ module, node: use }) => {
+      const isDecorator = ancestors(use).some(({ type }) => type === "decorator");
+      const decorated = isDecorator ? ancestors(use).find(isStatement) : undefined;
+      return decorated ? bindingOf(module, decorated) : [];
+    });
 }
 
 function seenCallersOf(world: World, { scope: { module }, node }: Binding, sieve: Sieve): Site[] {
@@ -47,7 +64,13 @@ function seenCallersOf(world: World, { scope: { module }, node }: Binding, sieve
     const [entered = node] = definitionsAround(nodeOnLine(module, line));
     const isOwn = entered === node || ancestors(node).includes(entered);
     const caller = isOwn && sieve(path, "", 0) ? world.before.module(path) : undefined;
-    return caller ? { module: caller, node: nodeOnLine(caller, callerLine) } : [];
+    if (!caller) return [];
+    // A body may share its header's line.
+    const nodes = [
+      nodeOnLine(caller, callerLine),
+      ...statementsOnLine(caller, callerLine).slice(1),
+    ];
+    return nodes.map((each) => ({ module: caller, node: each }));
   });
 }
 

@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import { RETIRED } from "../../domain/test-map.ts";
 import type { UnitMask } from "./unit-masks.ts";
 import type { Site, World } from "./world.ts";
 
@@ -30,20 +31,46 @@ export class Flow {
   readonly climbed = new Map<Site["node"], UnitMask>();
   /** Suspects that only tests and fixtures ran. What they keep comes too late for any import. */
   readonly lateSuspects: Suspect[] = [];
-  /** The units that what is now being followed cannot affect. */
-  outOfReach: ReadonlySet<number> = new Set();
+  /** The units that are over before what is now being followed happens. */
+  past: ReadonlySet<number> = new Set();
   /** A function whose calls are not followed, when the question is who can inspect it. */
   ignoredCallee?: Site["node"];
   /** How many tests are marked. */
   tests = 0;
 
+  readonly #admits: (unit: number) => boolean;
   readonly #seen = new Set<string>();
   readonly #tasks: (() => void)[] = [];
 
   /** With `enough` tests marked, telling the rest apart would cost more than running them. */
-  constructor(world: World, enough = Number.POSITIVE_INFINITY) {
+  constructor(world: World, enough = Number.POSITIVE_INFINITY, admits = (_: number) => true) {
     this.world = world;
     this.enough = enough;
+    this.#admits = admits;
+  }
+
+  canReach(unit: number): boolean {
+    return this.#admits(unit) && !this.past.has(unit);
+  }
+
+  /** Takes over what another flow has reached, and has followed to the end. */
+  absorb(other: Flow): void {
+    this.everything ??= other.everything;
+    for (const [unit, cause] of other.units) {
+      // The others stay open: this flow may follow them further than the other could.
+      if (unit === RETIRED || this.world.map.units[unit]?.kind === "test") this.add(unit, cause);
+    }
+    for (const kind of ["whole", "collects", "loads"] as const)
+      for (const [path, cause] of other[kind]) keepFirst(this[kind], path, cause);
+  }
+
+  /** False if the unit is already marked, or out of reach. */
+  add(unit: number, cause: Cause): boolean {
+    if (this.units.has(unit) || !this.canReach(unit)) return false;
+    this.units.set(unit, cause);
+    if (this.world.map.units[unit]?.kind === "test" && ++this.tests >= this.enough)
+      this.reachAll(because(cause, "that reaches nearly every test"));
+    return true;
   }
 
   /** Queued, not called: chains stay shortest first, and the stack stays flat. */

@@ -28,12 +28,8 @@ export function where({ module, node }: Site): string {
 export function markUnits(flow: Flow, units: Iterable<number>, cause: Cause): void {
   for (const index of units) {
     const unit = flow.world.map.units[index];
-    if (!unit || flow.units.has(index) || flow.outOfReach.has(index)) continue;
-    flow.units.set(index, cause);
-    if (unit.kind === "test") {
-      if (++flow.tests >= flow.enough)
-        flow.reachAll(because(cause, "that reaches nearly every test"));
-    } else if (unit.kind === "session") {
+    if (!unit || !flow.add(index, cause)) continue;
+    if (unit.kind === "session") {
       flow.reachAll(because(cause, "that is part of pytest's start-up or of a hook"));
     } else if (unit.kind === "collection") {
       keepFirst(flow.whole, unit.name, because(cause, `that is part of collecting ${unit.name}`));
@@ -80,7 +76,8 @@ export function markSite(flow: Flow, site: Site, cause: Cause): void {
 }
 
 /** These units ran the code at this site, in a function. */
-export function markRan(flow: Flow, site: Site, units: ReadonlySet<number>, cause: Cause): void {
+export function markRan(flow: Flow, site: Site, ran: Iterable<number>, cause: Cause): void {
+  const units = new Set([...ran].filter((unit) => flow.canReach(unit)));
   if (units.size === 0) return;
   if ([...units].some((unit) => !flow.units.has(unit)) || !flow.suspected.has(site.node)) {
     flow.suspected.add(site.node);

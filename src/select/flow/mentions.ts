@@ -55,7 +55,13 @@ export function fragmentsOf(world: World, name: string, sieve: Sieve = () => tru
         after.test(text.slice(end, end + 4)) &&
         sieve(path, text, at)
       );
-    }).filter(({ role }) => role === "string");
+    }).filter(({ module, node, role }) => {
+      const statement = ancestors(node).find(isStatement);
+      return (
+        role === "string" &&
+        !/^__(slots|all)__/.test(module.text.slice(statement?.start, node.start))
+      );
+    });
   return seams.flatMap((seam) => [
     ...quoted(name.slice(0, seam), /["']/, name[seam - 1] === "_" ? /^["'{%]/ : /^([{%]|["'] ?\+)/),
     ...(name[seam - 1] === "_" ? quoted(name.slice(seam - 1), /["'}]/, /^["']/) : []),

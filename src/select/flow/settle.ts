@@ -10,17 +10,15 @@ export function settle(flow: Flow): void {
     else if (suspects.length > 0) {
       const early = suspects.splice(0).flatMap((suspect) => {
         lateSuspects.push(suspect);
-        const units = [...suspect.units].filter(
-          (unit) => !isTestTime(world, unit) && !flow.outOfReach.has(unit),
-        );
+        const units = [...suspect.units].filter((unit) => !isTestTime(world, unit));
         return units.length > 0 ? { ...suspect, units: new Set(units) } : [];
       });
       markCaches(flow, early);
     } else if (lateSuspects.length > 0) {
       // Last, because each edge is followed only once, and from here on it marks less.
-      flow.outOfReach = earlyUnitsOf(world);
+      flow.past = earlyUnitsOf(world);
       markCaches(flow, lateSuspects.splice(0));
     } else break;
   }
-  flow.outOfReach = new Set();
+  flow.past = new Set();
 }

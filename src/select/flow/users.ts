@@ -26,33 +26,39 @@ export function markUsersAmong(
   cause: Cause,
 ): void {
   const { world } = flow;
-  const among = (units: Iterable<number>): Set<number> => {
-    const asked = [...units].flatMap((index) =>
-      world.map.units[index]?.kind === "fixture" ? world.unitsBy("uses", index) : index,
-    );
-    if (asked.every((index) => flow.units.has(index))) return new Set(asked);
-    const users = usersOf(flow, owner);
-    return new Set(
-      asked.filter((index) => users.everything || index === RETIRED || users.units.has(index)),
-    );
-  };
-  markUnits(flow, among(others), cause);
-  for (const lookup of lookups) {
-    const { module, node } = lookup;
+  const lookers = lookups.map((lookup) => ({ lookup, units: lookersAt(world, lookup) }));
+  const isSettled = (units: readonly number[] | undefined) => units?.length === 0;
+  if (isSettled(others) && lookers.every(({ units }) => isSettled(units))) return;
+
+  const users = usersOf(flow, owner);
+  // Whatever follows from a look, through a cache or an import, stays among those who can get at it.
+  const among = users.everything
+    ? flow
+    : new Flow(world, flow.enough, (unit) => unit === RETIRED || users.units.has(unit));
+  markUnits(among, others, cause);
+  for (const { lookup, units } of lookers) {
+    const { module, node, isGeneral } = lookup;
     const step = because(cause, `${where(lookup)} may look at it`);
     const place = placeOf(node);
-    if (place.in === "function") {
-      const ran = [...world.unitsOn(module.path, linesReaching(module, place.statement))].filter(
-        (unit) => !lookup.onlyCopies || !earlyUnitsOf(world).has(unit),
-      );
-      markRan(flow, { module, node: place.statement }, among(ran), step);
-    } else if (
-      !lookup.onlyCopies &&
-      (!lookup.isGeneral || usersOf(flow, owner).loads.has(module.path))
-    ) {
-      markSite(flow, lookup, step);
-    }
+    if (place.in === "function")
+      markRan(among, { module, node: place.statement }, units ?? [], step);
+    else if (!units && (!isGeneral || users.everything || users.loads.has(module.path)))
+      markSite(among, lookup, step);
   }
+  if (among === flow) return;
+  settle(among);
+  flow.absorb(among);
+}
+
+/** Undefined if the lookup is at a top level, and so is followed by name. */
+function lookersAt(world: World, { module, node, onlyCopies }: Lookup): number[] | undefined {
+  const place = placeOf(node);
+  if (place.in !== "function") return onlyCopies ? [] : undefined;
+  return [...world.unitsOn(module.path, linesReaching(module, place.statement))]
+    .filter((unit) => !onlyCopies || !earlyUnitsOf(world).has(unit))
+    .flatMap((unit) =>
+      world.map.units[unit]?.kind === "fixture" ? world.unitsBy("uses", unit) : unit,
+    );
 }
 
 /** All that can get hold of a class or a function, or of what is made from it. */

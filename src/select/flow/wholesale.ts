@@ -30,7 +30,8 @@ export type WholesaleUse = Mention & { only: string | undefined };
 const OWN_NAMESPACE = ["globals", "eval", "exec"];
 const RENAMING = /^[\s\\]+as[\s\\]+([^\s,;)#:]+)/;
 /** What follows a module's name where the module is not just asked for one attribute. */
-const AFTER_VALUE = /^(\.__(dict|getattribute)__|(?!\.))/;
+const AFTER_VALUE =
+  /^(\.__(dict|getattribute)__|\s*([^\w\s./`'"(-]|$)|[ \t]*\r?\n|\s+(if|else|or|and|is|in|not|for|as)\b)/;
 /** A line that is only an import, a comment or a doctest's. */
 const NO_VALUES = /^\s*(#|>>>|(import |from \S+ import )[^;]*$)/;
 const MAX_CALLS = 2;

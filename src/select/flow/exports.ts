@@ -1,7 +1,9 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { stringValue } from "../../languages/python/codebase/literals.ts";
+import { parametersOf, statementsOf } from "../../languages/python/codebase/definitions.ts";
+import { isLiteral, stringValue } from "../../languages/python/codebase/literals.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
+import { calledName, field } from "../../languages/python/codebase/syntax.ts";
 import type { World } from "./world.ts";
 
 /** The names in a module's `__all__`. Undefined unless that is one literal list. */
@@ -22,4 +24,26 @@ export function isExported({ before, after }: World, path: ProjectPath, name: st
     if (!module.text.includes("__all__")) return !name.startsWith("_");
     return exportsOf(module)?.includes(name) ?? name !== "__all__";
   });
+}
+
+/** The names that a module's first `__getattr__` answers for. Undefined if that may be any. */
+export function newlyAnswered({ before, after }: World, path: ProjectPath): string[] | undefined {
+  if (before.module(path)?.scope.names.has("__getattr__")) return [];
+  const [binding, other] = after.module(path)?.scope.names.get("__getattr__") ?? [];
+  if (binding?.node.type !== "function_definition" || other) return undefined;
+  const statements = statementsOf(binding.node).filter(({ imports }) => !imports);
+  const refusal = statements.pop();
+  const refuses =
+    refusal?.type === "raise_statement" && calledName(refusal.children[0]) === "AttributeError";
+  const asked = parametersOf(binding.node)[0]?.name;
+  const names = statements.flatMap((statement) => {
+    const condition = field(statement, "alternative") ? undefined : field(statement, "condition");
+    const [subject, given, more] = condition?.children ?? [];
+    if (!given || more || subject?.text !== asked) return [undefined];
+    if (condition?.tokens[0] === "==") return [stringValue(given)];
+    return condition?.tokens[0] === "in" && isLiteral(given) && given.type !== "string"
+      ? given.children.map(stringValue)
+      : [undefined];
+  });
+  return refuses && names.every((name) => name !== undefined) ? names : undefined;
 }

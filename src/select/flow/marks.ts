@@ -104,8 +104,8 @@ export function markTopLevel(flow: Flow, site: Site, cause: Cause): void {
   flow.once(`statement ${isRecorded} ${module.path} ${node.start} ${node.end}`, () => {
     const guard = guardOf(module, node);
     if (guard === "typing") return;
+    if (guard === "script") return markScript(flow, module.path, cause);
     markModule(flow, module.path, cause);
-    if (guard === "script") return;
     if (isRecorded) {
       const named = isClass(node) || isFunction(node) ? nameOf(node) : `the code at ${where(site)}`;
       markWithin(flow, site, because(cause, `${named} is entered`));
@@ -121,6 +121,14 @@ export function markModule(flow: Flow, path: ProjectPath, cause: Cause): void {
   keepFirst(flow.loads, path, cause);
   const held = because(cause, `${path} is run as a script, or imported by a computed name`);
   markUnits(flow, flow.world.unitsBy("holds", path), held);
+}
+
+/** Code under `if __name__ == "__main__"` differs. */
+export function markScript(flow: Flow, path: ProjectPath, cause: Cause): void {
+  const isRun = flow.world.map.modules.some(
+    ([name, other]) => name === "__main__" && other === path,
+  );
+  if (isRun) markModule(flow, path, cause);
 }
 
 export function unitsOfStatement({ world }: Flow, { module, node }: Site): number[] {

@@ -79,3 +79,9 @@ export function callTaking(expression: Syntax): Syntax | undefined {
 export function expressionAt(node: Syntax): Syntax {
   return node.field === "attribute" && node.parent ? node.parent : node;
 }
+
+/** Assigning to a name, or giving it to a parameter, is no use of it. */
+export function isBeingBound({ field, parent }: Syntax): boolean {
+  if (parent?.type === "assignment") return field === "left";
+  return /parameters?$/.test(parent?.type ?? "") && field !== "value";
+}

@@ -17,11 +17,11 @@ import {
 } from "../../languages/python/codebase/syntax.ts";
 import { isDefinition, isStatement, placeOf, scopeAt } from "../compare/statements.ts";
 import { readsAnnotations } from "./classes.ts";
-import { isExported } from "./exports.ts";
+import { isExported, newlyAnswered } from "./exports.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsTaking, markImporters, stemOf } from "./importers.ts";
-import { guardOf, markModule, markSite, markUnits, where } from "./marks.ts";
-import { expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { guardOf, markModule, markScript, markSite, markUnits, where } from "./marks.ts";
+import { expressionAt, isBeingBound, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { markPytestName } from "./pytest-names.ts";
 import { isModule, wholesaleUsesOf } from "./wholesale.ts";
 import type { Site, World } from "./world.ts";
@@ -66,10 +66,9 @@ export function markName(
     const cause = because(from, `that affects ${name} in ${path}`);
     markModule(flow, path, cause);
     markUnreadable(flow, cause);
-    // A module's first `__getattr__` answers for every name that it lacks.
-    const isCatchAll =
-      name === "__getattr__" && !flow.world.before.module(path)?.scope.names.has(name);
-    if (isCatchAll || /^__(path|class)__$/.test(name)) markImporters(flow, path, cause);
+    const answered = name === "__getattr__" ? newlyAnswered(flow.world, path) : [];
+    if (!answered || /^__(path|class)__$/.test(name)) markImporters(flow, path, cause);
+    for (const each of answered ?? []) markName(flow, path, each, cause);
     for (const mention of usesOfName(flow, path, name, cause)) markUse(flow, mention, name, cause);
   });
 }
@@ -116,7 +115,7 @@ export function usesOfName(flow: Flow, path: ProjectPath, name: string, cause: C
         );
       else if (place.in !== "module") markSite(flow, site, step);
       else if (guardOf(site.module, site.node) === "script")
-        markModule(flow, site.module.path, step);
+        markScript(flow, site.module.path, step);
       else if (!guardOf(site.module, site.node))
         markName(flow, site.module.path, each.alias ?? name, step);
     }
@@ -184,9 +183,7 @@ function refersTo(world: World, mention: Mention, path: ProjectPath, name: strin
     return module.path === path && isCode && !isInExportList(mention);
   }
   if (role !== "name" || module.path !== path) return false;
-  // Binding a name anew is no use of it.
-  if (node.field === "left" && node.parent?.type === "assignment") return false;
-  if (/parameters?$/.test(node.parent?.type ?? "") && node.field !== "value") return false;
+  if (isBeingBound(node)) return false;
   return visibleBindings(scopeAt(module, node), name)[0]?.scope.owner?.kind !== "function";
 }
 

@@ -18,7 +18,14 @@ import {
 import { scopeAt } from "../compare/statements.ts";
 import { givenFor } from "./hidden-writes.ts";
 import { namesOfModule, stemOf } from "./importers.ts";
-import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import {
+  callTaking,
+  expressionAt,
+  isBeingBound,
+  type Mention,
+  mentionsOf,
+  type Sieve,
+} from "./mentions.ts";
 import { referencesTo } from "./references.ts";
 import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
@@ -70,7 +77,8 @@ function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
       !NO_VALUES.test(lineAround(text, at));
     return mentionsOf(world, word, mayEscape).flatMap((mention) => {
       const expression = expressionAt(mention.node);
-      const isValue = mention.role === "name" || mention.role === "attribute";
+      const isValue =
+        (mention.role === "name" && !isBeingBound(mention.node)) || mention.role === "attribute";
       if (!isValue || !isModule(mention, expression, path)) return [];
       // The map knows which names each doctest uses.
       if (mention.module.text.startsWith("doctest_namespace[", expression.parent?.start)) return [];

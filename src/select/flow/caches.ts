@@ -1,7 +1,7 @@
 import type { ProjectPath } from "../../domain/ids.ts";
-import { memoize } from "../../domain/memo.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
-import type { Binding } from "../../languages/python/codebase/scope.ts";
+import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
@@ -15,7 +15,7 @@ import {
   placeOf,
 } from "../compare/statements.ts";
 import { markCallers, markReaders } from "./cache-readers.ts";
-import { callersOf } from "./callers.ts";
+import { findCallers } from "./callers.ts";
 import { fillsOf, isMemoized, MEMOIZING } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { markSite, where } from "./marks.ts";
@@ -41,11 +41,12 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const sieve = memoize(
     (path: ProjectPath) => (world.maskOn(path) & anyRan) !== 0n && !isBarren(path),
   );
-  const callers = memoize((target: Binding) => callersOf(world, target, sieve));
+  const callers = findCallers(world, sieve);
 
   for (const step of queue) {
     const { module, node, cause } = step;
-    if (flow.everything) return;
+    world.effort.spent++;
+    if (flow.isDone()) return;
     const inside = isFunction(node) || isClass(node) ? functionsIn(node) : [];
     const around = definitionsAround(node).find(isFunction);
     for (const definition of around ? [...inside, around] : inside) {
@@ -75,12 +76,19 @@ function stepsUp(
   }
   // As in `rate = lru_cache()(compute_rate)`.
   const statement = place.in === "module" ? place.statement : place.member;
-  const isKept = ({ type, start, children: [callee] }: Syntax) =>
-    type === "call" && MEMOIZING.test(module.text.slice(start, callee?.end));
-  if (!isDefinition(statement) && descendants(statement).some(isKept))
+  if (!isDefinition(statement) && callsMemoizer(module)(statement))
     markSite(flow, caller, because(cause, `${where(caller)} keeps its results`));
   return [];
 }
+
+const callsMemoizer = memoizeWeakly((module: Module) =>
+  memoizeWeakly((statement: Syntax) =>
+    descendants(statement).some(
+      ({ type, start, children: [callee] }) =>
+        type === "call" && MEMOIZING.test(module.text.slice(start, callee?.end)),
+    ),
+  ),
+);
 
 /** The stores in a function that come after the step, on the way from a miss. */
 function markFills(flow: Flow, definition: Syntax, { module, node, ran, cause }: Step): void {

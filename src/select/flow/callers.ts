@@ -1,3 +1,5 @@
+import type { ProjectPath } from "../../domain/ids.ts";
+import { memoize } from "../../domain/memo.ts";
 import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { resolveExpression } from "../../languages/python/codebase/names.ts";
 import type { Binding } from "../../languages/python/codebase/scope.ts";
@@ -15,17 +17,29 @@ import {
   scopeAt,
   statementsOnLine,
 } from "../compare/statements.ts";
-import type { Sieve } from "./mentions.ts";
 import { type Reference, referencesTo } from "./references.ts";
 import { withoutRetired } from "./unit-masks.ts";
 import type { Site, World } from "./world.ts";
+
+type Search = {
+  world: World;
+  matters(path: ProjectPath): boolean;
+  references(target: Binding): Reference[];
+};
+
+/** Gives each function's callers within the files that matter. */
+export function findCallers(world: World, matters: Search["matters"]): (target: Binding) => Site[] {
+  const references = memoize((target: Binding) => referencesTo(world, target, matters));
+  return memoize((target) => callersOf({ world, matters, references }, target));
+}
 
 /**
  * The code that may have called a function: what the map saw do so, and what names it. The map sees
  * only each unit's first caller, and a name such as `.get` may be anybody's. So a guess by name
  * counts if every unit that ran it also ran the function.
  */
-export function callersOf(world: World, target: Binding, sieve: Sieve): Site[] {
+function callersOf(search: Search, target: Binding): Site[] {
+  const { world, references } = search;
   const { module } = target.scope;
   const wrappers = wrappersOf(target);
   const entered = world.maskOn(module.path, linesOf(module, target.node));
@@ -38,19 +52,19 @@ export function callersOf(world: World, target: Binding, sieve: Sieve): Site[] {
   // A decorator's wrapper also serves other functions, whose callers are not this one's.
   const isWrapper = ({ node }: Site) => ancestors(node).some((each) => wrappers.includes(each));
   return [
-    ...seenCallersOf(world, target, sieve).filter((site) => !isWrapper(site)),
-    ...referencesTo(world, target, sieve)
+    ...seenCallersOf(search, target).filter((site) => !isWrapper(site)),
+    ...references(target)
       .filter(isPlausible)
-      .flatMap((use) => [use, ...holdersOf(world, use, sieve)]),
-    ...wrappedBy(world, target, sieve).flatMap((each) => referencesTo(world, each, sieve)),
+      .flatMap((use) => [use, ...holdersOf(search, use)]),
+    ...wrappedBy(search, target).flatMap((each) => references(each)),
   ];
 }
 
 /** The functions that a decorator replaces with this one, which it holds or has as its `__call__`. */
-function wrappedBy(world: World, { name, scope, node }: Binding, sieve: Sieve): Binding[] {
+function wrappedBy({ references }: Search, { name, scope, node }: Binding): Binding[] {
   const outer = definitionsAround(node).filter((each) => isFunction(each) || name === "__call__");
   return outer
-    .flatMap((each) => referencesTo(world, bindingOf(scope.module, each), sieve))
+    .flatMap((each) => references(bindingOf(scope.module, each)))
     .flatMap(({ module, node: use }) => {
       const isDecorator = ancestors(use).some(({ type }) => type === "decorator");
       const decorated = isDecorator ? ancestors(use).find(isStatement) : undefined;
@@ -58,12 +72,12 @@ function wrappedBy(world: World, { name, scope, node }: Binding, sieve: Sieve): 
     });
 }
 
-function seenCallersOf(world: World, { scope: { module }, node }: Binding, sieve: Sieve): Site[] {
+function seenCallersOf({ world, matters }: Search, { scope: { module }, node }: Binding): Site[] {
   return world.callsInto(module.path, linesOf(module, node)).flatMap(([line, path, callerLine]) => {
     // The entries of the functions nested in it lie within its lines too.
     const [entered = node] = definitionsAround(nodeOnLine(module, line));
     const isOwn = entered === node || ancestors(node).includes(entered);
-    const caller = isOwn && sieve(path, "", 0) ? world.before.module(path) : undefined;
+    const caller = isOwn && matters(path) ? world.before.module(path) : undefined;
     if (!caller) return [];
     // A body may share its header's line.
     const nodes = [
@@ -86,14 +100,12 @@ function wrappersOf({ scope, node }: Binding) {
 }
 
 /** A table of functions hands them to whoever uses the table. */
-function holdersOf(world: World, { module, node, role }: Reference, sieve: Sieve): Site[] {
+function holdersOf({ references }: Search, { module, node, role }: Reference): Site[] {
   const place = placeOf(node);
   if (place.in === "function" || role === "string") return [];
   const statement = place.in === "module" ? place.statement : place.member;
   if (isDefinition(statement)) return [];
   const name = field(statement.children[0], "left")?.text ?? "";
   const tables = scopeAt(module, statement).names.get(name) ?? [];
-  return tables.flatMap((table) =>
-    referencesTo(world, table, sieve).filter(({ isGuess }) => !isGuess),
-  );
+  return tables.flatMap((table) => references(table).filter(({ isGuess }) => !isGuess));
 }

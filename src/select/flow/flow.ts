@@ -82,10 +82,18 @@ export class Flow {
 
   drain(): void {
     for (const task of this.#tasks) {
-      if (this.everything) break;
+      if (this.isDone()) break;
       task();
     }
     this.#tasks.length = 0;
+  }
+
+  /** Whether there is no point in going on. */
+  isDone(): boolean {
+    const { spent, worthwhile } = this.world.effort;
+    if (spent > worthwhile)
+      this.reachAll({ step: "the change reaches too far to be worth following" });
+    return this.everything !== undefined;
   }
 
   reachAll(cause: Cause): void {

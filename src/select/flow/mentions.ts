@@ -19,6 +19,7 @@ export function mentionsOf(world: World, word: string, sieve: Sieve = () => true
     const wanted = offsets.filter((offset) => sieve(path, text, offset));
     const module = wanted.length > 0 ? world.before.module(path) : undefined;
     if (!module) return [];
+    world.effort.spent += wanted.length;
     return wanted.flatMap((offset) => {
       const node = nodeAt(module.root, offset);
       // In a tree with errors, what looks like nothing may be a use.

@@ -5,7 +5,7 @@ import { earlyUnitsOf, isTestTime } from "./phases.ts";
 /** Follows every edge until nothing more is reached. */
 export function settle(flow: Flow): void {
   const { world, suspects, lateSuspects } = flow;
-  for (flow.drain(); !flow.everything; flow.drain()) {
+  for (flow.drain(); !flow.isDone(); flow.drain()) {
     if (flow.postponed.length > 0) flow.postponed.shift()?.();
     else if (suspects.length > 0) {
       const early = suspects.splice(0).flatMap((suspect) => {

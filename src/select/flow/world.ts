@@ -13,12 +13,18 @@ import { createWordSearch, type WordHits } from "./word-search.ts";
 /** A suite with fewer tests is quick to analyse to the end, whatever share of it is reached. */
 export const FEW_TESTS = 200;
 
+/** The analysis may take about two seconds, and a tenth of the time that all tests take. */
+const LEAST_EFFORT = 150_000;
+const EFFORT_PER_SECOND = 8000;
+
 export type Site = { module: Module; node: Syntax };
 
 /** A map, with the look-ups that the flow needs. Each index is built when it is first used. */
 export type World = Versions & {
   map: TestMap;
   testCount: number;
+  /** In places of the code that were looked at. Counted, not timed, so that every shard decides alike. */
+  effort: { spent: number; worthwhile: number };
   /** In the recorded text. */
   search(word: string): WordHits[];
   /** The units that ran any of these lines; without lines, any line of the file. */
@@ -98,6 +104,13 @@ export function openWorld(map: TestMap, versions: Versions): World {
     ...versions,
     map,
     testCount: map.units.filter(({ kind }) => kind === "test").length,
+    effort: {
+      spent: 0,
+      worthwhile: map.units.reduce(
+        (sum, { seconds = 0 }) => sum + seconds * EFFORT_PER_SECOND,
+        LEAST_EFFORT,
+      ),
+    },
     search: createWordSearch(texts),
     unitsOn(path, lines) {
       const units = new Set<number>();

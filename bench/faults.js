@@ -39,6 +39,9 @@ function selection(...flags) {
 /** A row whose id holds the time of day has another name in each run, so it goes by its function's. */
 const stable = (id) => (baseline.ran.has(id) ? id : id.replace(/\[.*/s, ""));
 
+const MOST_RERUNS = 30;
+const passesAlone = (id) => id.includes("::") && space.pytest([id]).status === 0;
+
 function judge() {
   const full = space.pytest(["--tb=no"], Math.ceil(baseline.seconds * 4 + 10) * 1000);
   if (full.status === null) return undefined;
@@ -66,6 +69,9 @@ function judge() {
         ? [...broken, "the check is green"]
         : broken.filter((id) => !reported.has(stable(id)));
   }
+  // Selection assumes that no test trips over what another leaves behind. These are counted apart.
+  const tripped = misses.length <= MOST_RERUNS ? misses.filter(passesAlone) : [];
+  misses = misses.filter((id) => !tripped.includes(id));
   const selected =
     mapped.kind === "all"
       ? baseline.ran.size
@@ -73,6 +79,7 @@ function judge() {
   return {
     breaks: broken.length > 0 || isStopped,
     misses,
+    tripped,
     coldMisses,
     share: selected / baseline.ran.size,
   };
@@ -102,6 +109,8 @@ const results = faults.flatMap((fault) => {
   );
   if (missed.length > 0)
     console.error(`  MISSED ${missed.length}: ${missed.slice(0, 4).join(" ")}`);
+  if (result?.tripped.length > 0)
+    console.error(`  pass alone: ${result.tripped.slice(0, 4).join(" ")}`);
   return result ? { ...fault, ...result } : [];
 });
 
@@ -110,6 +119,7 @@ const summaryOf = (some) => ({
   "break a test": some.filter(({ breaks }) => breaks).length,
   "missed with a map": some.filter(({ misses }) => misses.length > 0).length,
   "missed without": some.filter(({ coldMisses }) => coldMisses.length > 0).length,
+  "with unreported tests that pass alone": some.filter(({ tripped }) => tripped.length > 0).length,
   "mean % selected": (mean(some.map(({ share }) => share)) * 100).toFixed(0),
 });
 const kinds = [...new Set(results.map(({ kind }) => kind))];

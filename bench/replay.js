@@ -79,18 +79,22 @@ const rows = commits.map((commit) => {
   space.git("branch", "--force", "replay-base", parent);
   // First, so that every tool finds the bytecode compiled.
   const full = fullRun();
-  const broken = [...full.failed].filter((id) => !previous.failed.has(id));
+  const failing = [...full.failed].filter((id) => !previous.failed.has(id));
+  // A test that fails only now and then is no tool's miss.
+  const again = failing.length > 0 ? [fullRun(), fullRun()] : [];
+  const broken = failing.filter((id) => again.every(({ failed }) => failed.has(id)));
   previous = full;
   const timeOf = (ids) => [...ids].reduce((sum, id) => sum + (full.ran.get(id)?.[1] ?? 0), 0);
   breaking += Number(broken.length > 0);
   const row = { full: { share: 1, seconds: full.seconds, missed: 0 } };
   for (const name of tools) {
     const { ran, failed, seconds, status } = TOOLS[name].run("replay-base");
-    const missed = broken.filter((id) => !failed.has(id)).length;
+    const missed = broken.filter((id) => !failed.has(id));
+    if (missed.length > 0) console.error(`  ${name} missed ${missed.slice(0, 4).join(" ")}`);
     row[name] = {
       share: timeOf(ran.keys()) / timeOf(full.ran.keys()),
       seconds,
-      missed,
+      missed: missed.length,
       crashed: ![0, 1, 5].includes(status),
     };
   }

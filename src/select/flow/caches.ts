@@ -2,13 +2,15 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
-import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
   definitionsAround,
   isClass,
   isDefinition,
   isFunction,
+  type LineRange,
+  lineAt,
   linesOf,
   linesReaching,
   nameOf,
@@ -21,6 +23,7 @@ import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { markSite, where } from "./marks.ts";
 import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
+import { runningParts } from "./writes.ts";
 
 /** Code that the units in `ran` ran on their way to a suspect. */
 type Step = Site & { ran: UnitMask; cause: Cause };
@@ -76,17 +79,21 @@ function stepsUp(
   }
   // As in `rate = lru_cache()(compute_rate)`.
   const statement = place.in === "module" ? place.statement : place.member;
-  if (!isDefinition(statement) && callsMemoizer(module)(statement))
+  const line = lineAt(module, node.start);
+  const isKept = ([first, last]: LineRange) => first <= line && line <= last;
+  if (!isDefinition(statement) && memoizingCallsIn(module)(statement).some(isKept))
     markSite(flow, caller, because(cause, `${where(caller)} keeps its results`));
   return [];
 }
 
-const callsMemoizer = memoizeWeakly((module: Module) =>
+const memoizingCallsIn = memoizeWeakly((module: Module) =>
   memoizeWeakly((statement: Syntax) =>
-    descendants(statement).some(
-      ({ type, start, children: [callee] }) =>
-        type === "call" && MEMOIZING.test(module.text.slice(start, callee?.end)),
-    ),
+    runningParts(statement)
+      .filter(
+        ({ type, start, children: [callee] }) =>
+          type === "call" && MEMOIZING.test(module.text.slice(start, callee?.end)),
+      )
+      .map((call) => linesOf(module, call)),
   ),
 );
 

@@ -5,10 +5,10 @@ import { outcomesOf } from "./support.js";
 
 /** Here safety costs a test that a person would leave out. */
 const WIDER = ["func-added-except", "import-shadows-stdlib", "proc-shell-reads-file"];
-/** What a test that has never run leaves behind cannot be known beforehand. */
-const UNCAUGHT = ["leak-from-new-test"];
+/** What a test that has never run leaves behind cannot be known beforehand. The full run shows it. */
+const NEEDS_ALL = ["leak-from-new-test"];
 
-const cases = loadCases("selection").filter(({ name }) => !UNCAUGHT.includes(name));
+const cases = loadCases("selection");
 
 test.concurrent.for(cases)("$name", async ({ name, header, folder }, t) => {
   if (header("needs").includes("posix") && process.platform === "win32") t.skip("needs POSIX");
@@ -21,7 +21,11 @@ test.concurrent.for(cases)("$name", async ({ name, header, folder }, t) => {
   });
 
   const cold = JSON.parse((await repo.cli("affected", "--json", "--out", "../no-map")).stdout);
-  const { code, ran, failed } = await outcomesOf(repo, "test");
+  const { code, ran, failed } = await outcomesOf(
+    repo,
+    "test",
+    ...(NEEDS_ALL.includes(name) ? ["--all"] : []),
+  );
 
   expect(failed.toSorted()).toEqual(header("must").toSorted());
   expect(code).toBe(failed.length > 0 ? 1 : 0);

@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { createRepo } from "../support/repo.js";
@@ -30,6 +31,39 @@ describe.concurrent("the map", () => {
     repo.replace("calc.py", "a * b", "b * a");
 
     expect(await selectedIn(repo)).toEqual([MUL]);
+  });
+
+  test("remembers what filled a cache after the test that did so has stopped using it", async (t) => {
+    const repo = await recorded(t, {
+      "rates.py":
+        "from functools import cache\nfrom calc import mul\n@cache\ndef rate(n):\n    return mul(n, 3) if n else 0\n",
+      "tests/test_rates.py":
+        "from rates import rate\ndef test_fills(): assert rate(2)\ndef test_zero(): assert rate(0) == 0\ndef test_hits(): assert rate(2) == 6\n",
+    });
+    repo.replace("tests/test_rates.py", "assert rate(2)\n", "assert rate\n");
+    expect((await outcomesOf(repo, "test")).ran).toEqual(["tests/test_rates.py::test_fills"]);
+
+    repo.replace("calc.py", "a * b", "a + b");
+
+    expect((await outcomesOf(repo, "test")).failed).toEqual([
+      MUL,
+      "tests/test_rates.py::test_hits",
+    ]);
+  });
+
+  test("keeps what an unchanged test file sets for the process from selecting everything", async (t) => {
+    const repo = await recorded(t, {
+      "tests/test_env.py":
+        'import os\nfrom calc import mul\nos.environ["SIX"] = str(mul(2, 3))\ndef test(): pass\n',
+      "tests/test_six.py": 'import os\ndef test(): assert os.environ["SIX"] == "6"\n',
+    });
+    repo.replace("calc.py", "a * b", "a + b");
+
+    expect(await selectedIn(repo)).toEqual([
+      "tests/test_env.py::test",
+      MUL,
+      "tests/test_six.py::test",
+    ]);
   });
 
   test("keeps a failing test, and a file that cannot be collected, due until they pass", async (t) => {
@@ -78,6 +112,12 @@ describe.concurrent("the map", () => {
     expect(await selectedIn(repo)).toEqual(expect.arrayContaining([ADD, MUL]));
   });
 
+  test("is said to be missing after a recording that could not store one", async (t) => {
+    const { code, stderr } = await createRepo(t, PROJECT).cli("record", "--", "--lf");
+
+    expect([code, stderr]).toEqual([0, expect.stringContaining("No map was stored")]);
+  });
+
   test("is passed over when it is damaged", async (t) => {
     const repo = await recorded(t);
     repo.write({
@@ -98,7 +138,7 @@ describe.concurrent("the map", () => {
       });
       origin.git("commit", "--all", "--message=next");
     }
-    origin.git("clone", "--depth=1", `file://${origin.root}`, "../elsewhere");
+    origin.git("clone", "--depth=1", pathToFileURL(origin.root).href, "../elsewhere");
     cpSync(join(origin.root, ".tests-diet"), join(origin.scratch, "elsewhere/.tests-diet"), {
       recursive: true,
     });
@@ -211,19 +251,36 @@ describe.concurrent("the map", () => {
 });
 
 describe.concurrent("a changed file that no test was seen to touch", () => {
-  test.for([
-    ["uv.lock", "all"],
-    ["native/speed.c", "all"],
-    [".github/workflows/ci.yml", "all"],
-    [".github/workflows/stale.yml", []],
-    ["examples/app/requirements.txt", []],
-    ["docs/guide.md", []],
-    ["scripts/release.py", []],
-  ])("%s selects %j", async ([path, expected], t) => {
+  test("runs everything, unless it is of a kind that no test run depends on", async (t) => {
     const repo = await recorded(t);
-    repo.write({ [path]: path.includes("stale") ? "# Closes old issues.\n" : "# For pytest.\n" });
+    const expected = {
+      "uv.lock": "all",
+      "native/speed.c": "all",
+      ".github/workflows/ci.yml": "all",
+      ".github/workflows/stale.yml": [],
+      "examples/app/requirements.txt": [],
+      "docs/guide.md": [],
+      "scripts/release.py": [],
+    };
+    const selected = {};
+    for (const path of Object.keys(expected)) {
+      repo.write({ [path]: path.includes("stale") ? "# Closes old issues.\n" : "# For pytest.\n" });
+      selected[path] = await selectedIn(repo);
+      repo.write({ [path]: null });
+    }
 
-    expect(await selectedIn(repo)).toEqual(expected);
+    expect(selected).toEqual(expected);
+  });
+
+  test("runs the readers of package metadata if it is pyproject.toml's version", async (t) => {
+    const repo = await recorded(t, {
+      "pyproject.toml": '[project]\nname = "calc"\nversion = "1"\n',
+      "tests/test_about.py":
+        'from importlib import metadata\ndef test(): assert metadata.version("pytest")\n',
+    });
+    repo.replace("pyproject.toml", '"1"', '"2"');
+
+    expect(await selectedIn(repo)).toEqual(["tests/test_about.py::test"]);
   });
 
   test("runs everything if it is pyproject.toml, unless only a linter's table changed", async (t) => {

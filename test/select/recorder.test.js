@@ -73,7 +73,7 @@ test.concurrent.for(["this Python", "a Python with the other recorder"])(
       "--",
       "*.pyc",
     );
-    expect(traces.stdout).toBe("");
+    expect(traces).toMatchObject({ code: 1, stdout: "", stderr: "" });
 
     for (const path of ["shop/models.py", "shop/sums.py"])
       repo.write({ [path]: repo.read(path).replaceAll("* 2", "* 30") });

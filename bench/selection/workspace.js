@@ -33,6 +33,8 @@ export function openWorkspace(repository, python) {
     PYTHONPATH: [existsSync(join(root, "src")) ? join(root, "src") : root, HERE].join(delimiter),
     PYTEST_PLUGINS: "bench_spy",
     PYTEST_ADDOPTS: `${process.env.PYTEST_ADDOPTS ?? ""} --continue-on-collection-errors`,
+    // Every tool gets the bytecode that a developer's machine would have.
+    PYTHONDONTWRITEBYTECODE: "",
     PYTHONHASHSEED: "0",
     BENCH_LOG: log,
     TESTMON_DATAFILE: join(scratch, "testmondata"),

@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { groupLines, unitsOf } from "../../src/domain/line-groups.ts";
+import { createWordSearch } from "../../src/select/flow/word-search.ts";
 import { decodeMap, encodeMap } from "../../src/select/map/store.ts";
 import { createRepo } from "../support/repo.js";
 import { edited, program, render } from "./programs.js";
@@ -80,4 +81,32 @@ test("a damaged map is refused, and one that was edited by hand never crashes it
     expect(() => decodeMap(gzipSync(overwrite(content, at, value)))).not.toThrow();
   });
   fc.assert(damage, { seed: SEED, numRuns: 300 });
+});
+
+test("the search skips comments and docstrings, and never code or another string", () => {
+  const idle = [
+    "# it's WORD\n",
+    'def f():\n    """WORD \\""" #"""\n',
+    "class C:\r\n    r'''WORD'''\r\n",
+  ];
+  const live = [
+    "x = WORD\n",
+    "x = '#' + WORD\n",
+    'x = (\n    """WORD"""\n)\n',
+    'x = f"{y["#"]}" + WORD\n',
+    'def g():\n    """WORD""".strip()\n',
+    'def h():\n    f"""{WORD}"""\n',
+    "x = 'a\\\n# WORD'\n",
+  ];
+  const finds = fc.property(fc.array(fc.constantFrom(...idle, ...live)), (pieces) => {
+    const text = pieces.join("");
+    const found = createWordSearch(() => new Map([["m.py", text]]))("WORD")[0]?.offsets ?? [];
+    const offsetOf = (index) =>
+      pieces.slice(0, index).join("").length + pieces[index].indexOf("WORD");
+    const wanted = pieces.flatMap((piece, index) => (live.includes(piece) ? offsetOf(index) : []));
+
+    // After nested quotes, which it cannot follow, it skips nothing.
+    expect(found).toEqual(text.includes('y["#"]') ? expect.arrayContaining(wanted) : wanted);
+  });
+  fc.assert(finds, { seed: SEED });
 });

@@ -1,5 +1,6 @@
 import { lineFinder, lineStarts } from "../../domain/lines.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
+import type { Span } from "../../domain/source.ts";
 import { undecorated } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import {
@@ -118,7 +119,8 @@ export function bindingOf(module: Module, definition: Syntax): Binding {
 /** The innermost node that holds the offset. */
 export function nodeAt(root: Syntax, offset: number): Syntax {
   let node = root;
-  for (let child = childAt(node, offset); child; child = childAt(node, offset)) node = child;
+  for (let child: Syntax | undefined = root; child; child = spanAt(node.children, offset))
+    node = child;
   return node;
 }
 
@@ -176,13 +178,17 @@ export function linesReaching(module: Module, statement: Syntax): LineRange {
   return headerLinesOf(module, owner ?? statement);
 }
 
-function childAt({ children }: Syntax, offset: number): Syntax | undefined {
+/** Of spans that are in order and do not overlap, the one that holds the offset. */
+export function spanAt<Each extends Span>(
+  spans: readonly Each[],
+  offset: number,
+): Each | undefined {
   let low = -1;
-  for (let high = children.length; high - low > 1; ) {
+  for (let high = spans.length; high - low > 1; ) {
     const middle = (low + high) >> 1;
-    if ((children[middle] as Syntax).start <= offset) low = middle;
+    if ((spans[middle] as Each).start <= offset) low = middle;
     else high = middle;
   }
-  const child = children[low];
-  return child && child.end > offset ? child : undefined;
+  const span = spans[low];
+  return span && span.end > offset ? span : undefined;
 }

@@ -14,10 +14,11 @@ import { type Fill, isKeyed } from "./fills.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { outlastsItsMaker } from "./hidden-writes.ts";
 import { markRan, markSite, where } from "./marks.ts";
+import { fragmentsOf } from "./mentions.ts";
 import { markName } from "./names.ts";
 import { referencesTo } from "./references.ts";
 import { markState } from "./state.ts";
-import { holdsEarly } from "./users.ts";
+import { holdsLasting } from "./users.ts";
 import type { Site, World } from "./world.ts";
 
 /** A hit never enters a memoized function, so it shows only as a use of the name. */
@@ -29,7 +30,10 @@ export function markCallers(flow: Flow, site: Site, from: Cause): void {
   if (place.in === "module") markName(flow, module.path, name, cause);
   else if (place.in === "function") markSite(flow, site, cause);
   else {
-    const uses = referencesTo(flow.world, bindingOf(module, node));
+    const uses = [
+      ...referencesTo(flow.world, bindingOf(module, node)),
+      ...fragmentsOf(flow.world, name),
+    ];
     const isOnInstance = decoratorNames(bindingOf(module, node)).includes(
       "functools.cached_property",
     );
@@ -73,14 +77,14 @@ function readersOf(flow: Flow, { guard, write }: Fill): Set<number> {
 
 /**
  * What a test makes dies with it. So it finds another unit's value on an object only if it made no
- * such object, or can get at one that was there before the tests.
+ * such object, or can get at one that lasts.
  */
 function sharersOf(flow: Flow, owner: Site, filler: Site): (unit: number) => boolean {
   const { world } = flow;
   const [maker] = membersOf(bindingOf(owner.module, owner.node)).get("__init__") ?? [];
   const { module, node } = maker ? { module: maker.scope.module, node: maker.node } : filler;
   const makers = world.unitsOn(module.path, linesOf(module, node));
-  return (unit) => !makers.has(unit) || holdsEarly(flow, owner, unit);
+  return (unit) => !makers.has(unit) || holdsLasting(flow, owner, unit);
 }
 
 function unitsReaching(world: World, { module, node }: Site): Set<number> {

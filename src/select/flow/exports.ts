@@ -4,6 +4,7 @@ import { parametersOf, statementsOf } from "../../languages/python/codebase/defi
 import { isLiteral, stringValue } from "../../languages/python/codebase/literals.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { calledName, field } from "../../languages/python/codebase/syntax.ts";
+import { offsetsOf } from "./word-search.ts";
 import type { World } from "./world.ts";
 
 /** The names in a module's `__all__`. Undefined unless that is one literal list. */
@@ -18,13 +19,26 @@ export const exportsOf = memoizeWeakly((module: Module): string[] | undefined =>
 });
 
 /** Whether `import *` may take this name from the module, as it was or as it is. */
-export function isExported({ before, after }: World, path: ProjectPath, name: string): boolean {
-  return [before.module(path), after.module(path)].some((module) => {
+export function isExported(world: World, path: ProjectPath, name: string): boolean {
+  return [world.before.module(path), world.after.module(path)].some((module) => {
     if (!module || module.problem) return true;
-    if (!module.text.includes("__all__")) return !name.startsWith("_");
-    return exportsOf(module)?.includes(name) ?? name !== "__all__";
+    // A decorator such as `@public` may add the name.
+    if (module.scope.names.get(name)?.some(({ node }) => node.type === "decorated_definition"))
+      return true;
+    const mentions = offsetsOf("__all__", module.text).length;
+    if (mentions === 0) return !name.startsWith("_");
+    return mentions > 1 || editsExports(world) || (exportsOf(module)?.includes(name) ?? true);
   });
 }
+
+/** Whether any code may add to the `__all__` of another module. */
+const editsExports = memoizeWeakly((world: World) =>
+  world
+    .search("__all__")
+    .some(({ text, offsets }) =>
+      offsets.some((at) => /^(["']|\.__all__(\.|\s*\+?=))/.test(text.slice(at - 1, at + 20))),
+    ),
+);
 
 /** The names that a module's first `__getattr__` answers for. Undefined if that may be any. */
 export function newlyAnswered({ before, after }: World, path: ProjectPath): string[] | undefined {

@@ -2,7 +2,11 @@ import { memoizeWeakly } from "../../domain/memo.ts";
 import { membersOf } from "../../languages/python/codebase/classes.ts";
 import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { isLiteral } from "../../languages/python/codebase/literals.ts";
-import { resolveExpression, visibleBindings } from "../../languages/python/codebase/names.ts";
+import {
+  outsideName,
+  resolveExpression,
+  visibleBindings,
+} from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
@@ -25,6 +29,7 @@ import {
 } from "../compare/statements.ts";
 import { actingParts, withCallees } from "./hidden-writes.ts";
 import { offsetsOf } from "./word-search.ts";
+import type { Site } from "./world.ts";
 import { type Write, writesIn } from "./writes.ts";
 
 /** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
@@ -128,12 +133,18 @@ function hasMemoizer(module: Module, definition: Syntax): boolean {
     const name = target && "name" in target ? target.name : "";
     if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
     return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
-      descendants(node).some(
-        (each) =>
-          isFunction(each) && isStatement(each) && fillsOf(scope.module)(each).some(callsWrapped),
+      descendants(node).some((each) =>
+        isFunction(each) && isStatement(each)
+          ? fillsOf(scope.module)(each).some(callsWrapped)
+          : each.type === "call" && isLibraryMemoizer(scope.module, each),
       ),
     );
   });
+}
+
+function isLibraryMemoizer(module: Module, call: Syntax): boolean {
+  const name = outsideName(scopeAt(module, call), call);
+  return name.includes(".") && /cache|memo/i.test(name) && !name.startsWith("linecache.");
 }
 
 /** Whether a miss calls something that was handed in, as a decorator's function is. */
@@ -142,16 +153,25 @@ function callsWrapped({ guard, write: { module, node: write } }: Fill): boolean 
   const onMiss = actingParts(module, [body]).filter(
     ({ node }) => node.end > guard.start && node.start < write.end,
   );
-  return withCallees(onMiss).some(({ module: home, node }) => {
-    const scope = scopeAt(home, node);
-    const [name = "", attribute, ...rest] =
-      (node.type === "call" && dottedName(node.children[0])) || [];
-    const [binding] = visibleBindings(scope, name);
-    if (!binding?.scope.owner || binding.kind === "function" || rest.length > 0) return false;
-    const owner = definitionsAround(node).find(isClass);
-    if (!attribute || !owner) return !attribute;
-    return name === "self" && !membersOf(bindingOf(home, owner)).has(attribute);
-  });
+  const scope = scopeAt(module, guard);
+  // A library may do the calling, as in `pool.submit(function)`.
+  const isHandedOn = ({ node }: Site) =>
+    positionalArguments(node).some(({ text }) => {
+      const [given] = visibleBindings(scope, text);
+      return given?.kind === "parameter" && given.scope !== scope;
+    });
+  return (
+    onMiss.some(isHandedOn) ||
+    withCallees(onMiss).some(({ module: home, node }) => {
+      const [name = "", attribute, ...rest] =
+        (node.type === "call" && dottedName(node.children[0])) || [];
+      const [binding] = visibleBindings(scopeAt(home, node), name);
+      if (!binding?.scope.owner || binding.kind === "function" || rest.length > 0) return false;
+      const owner = definitionsAround(node).find(isClass);
+      if (!attribute || !owner) return !attribute;
+      return name === "self" && !membersOf(bindingOf(home, owner)).has(attribute);
+    })
+  );
 }
 
 /** With one value for each key, a unit can both hit and miss. */

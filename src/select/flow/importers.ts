@@ -13,8 +13,8 @@ import type { Site, World } from "./world.ts";
 /** `names` are taken from the module. */
 export type ImportOfModule = { site: Site; names: ImportedName[] };
 
-/** An import's first line, unless it is a doctest's, or one of its further lines. */
-const IMPORT_LINE = /^(?!\s*>>>).*\b(import|from)\b|^[\w\s,.)\\]*(#.*)?\r?$/;
+/** An import's first line, or one of its further lines. */
+const IMPORT_LINE = /\b(import|from)\b|^[\w\s,.)\\]*(#.*)?\r?$/;
 
 const isPackage = (path: ProjectPath) => posix.basename(path) === "__init__.py";
 

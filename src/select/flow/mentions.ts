@@ -44,17 +44,15 @@ function roleOf(node: Syntax): Mention["role"] | undefined {
 }
 
 /** Strings from which a name may be put together, such as the `"visit_"` of `visit_Call`. */
-export function fragmentsOf(world: World, name: string, sieve: Sieve = () => true): Mention[] {
+export function fragmentsOf(world: World, name: string): Mention[] {
   const seams = [...name.matchAll(/(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])/g)].map(
     ({ index }) => index,
   );
   const quoted = (fragment: string, before: RegExp, after: RegExp) =>
-    mentionsOf(world, fragment, (path, text, at) => {
+    mentionsOf(world, fragment, (_, text, at) => {
       const end = at + fragment.length;
       return (
-        before.test(text.slice(Math.max(at - 1, 0), at)) &&
-        after.test(text.slice(end, end + 4)) &&
-        sieve(path, text, at)
+        before.test(text.slice(Math.max(at - 1, 0), at)) && after.test(text.slice(end, end + 4))
       );
     }).filter(({ module, node, role }) => {
       const statement = ancestors(node).find(isStatement);

@@ -13,9 +13,11 @@ import {
 import { mayShow } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { markSite, markUnits, where } from "./marks.ts";
-import { callTaking, expressionAt, type Mention, mentionsOf } from "./mentions.ts";
+import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import { doctestsOf } from "./pytest-names.ts";
+import { heirsOf } from "./references.ts";
 import { type Lookup, markUsersAmong } from "./users.ts";
+import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
 /** The parts of a definition that only code which inspects it can see. */
@@ -56,10 +58,20 @@ export function markProse(flow: Flow, site: Site, prose: Prose, cause: Cause): v
     const handedOver = [...new Set([nameOf(node), nameOf(top)])].flatMap((name) =>
       handoversOf(world, name),
     );
+    // A library that reads a class reads its bases too, as pydantic does a mixin's fields.
+    for (const heir of isClass(top) && !isTest
+      ? heirsOf(world, bindingOf(module, top), inClassLine)
+      : []) {
+      if (mayShow(heir, prose))
+        markSite(flow, { module: heir.scope.module, node: heir.node }, cause);
+    }
     markUsersAmong(flow, { module, node: top }, [...readers, ...handedOver], [], cause);
   };
   flow.once(`${prose} ${where(site)}`, () => flow.postponed.push(follow));
 }
+
+/** A base stands on a `class` line, or on one of its own. */
+const inClassLine: Sieve = (_, text, at) => /^\s*(class |[\w.,\s]+$)/.test(lineAround(text, at));
 
 /** Whatever is given a definition as an argument may inspect it. */
 function handoversOf(world: World, name: string): Mention[] {

@@ -3,7 +3,7 @@ import { assignedValue, resolveExpression } from "../../languages/python/codebas
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { ancestors, calledName, field } from "../../languages/python/codebase/syntax.ts";
 import { bindingOf, definitionsAround, isClass, scopeAt } from "../compare/statements.ts";
-import { expressionAt, fragmentsOf, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
 import type { World } from "./world.ts";
 import { writesAt } from "./writes.ts";
 
@@ -23,10 +23,7 @@ export function referencesTo(world: World, target: Binding, sieve?: Sieve): Refe
       return likelihood ? { ...use, isGuess: likelihood === "guess" } : [];
     });
   const uses = named(target.name);
-  const inStrings = [
-    ...uses.filter(({ node }) => node.text === target.name),
-    ...fragmentsOf(world, target.name, sieve),
-  ];
+  const inStrings = uses.filter(({ node }) => node.text === target.name);
   const direct = [
     ...rated(uses, (use) => (owner ? mayBeMember(use, owner) : mayBe(use, target))),
     ...rated(inStrings, ({ role }) => (role === "string" ? "guess" : undefined)),
@@ -41,21 +38,30 @@ export function referencesTo(world: World, target: Binding, sieve?: Sieve): Refe
   // A metaclass makes its classes' objects through `super().__call__()`.
   const byMetaclass = (use: Mention) => calledName(field(use.node.parent, "object")) === "super";
   if (isMaking) made.push(...named("__call__").filter(byMetaclass));
-  const classes = [owner];
-  for (const each of classes) {
-    for (const use of named(each.name).filter((one) => mayBe(one, each))) {
-      const heir =
-        expressionAt(use.node).parent?.field === "superclasses" ? heirAt(use) : undefined;
-      if (!heir) made.push(use);
-      else if (!classes.includes(heir)) classes.push(heir);
-    }
-  }
+  for (const each of [owner, ...heirsOf(world, owner, sieve)])
+    made.push(...named(each.name).filter((use) => mayBe(use, each) && !isBase(use)));
   const isCalled = ({ node }: Mention) => expressionAt(node).field === "function";
   const rate = (use: Mention) => {
     if (isMaking) return isCalled(use) ? "known" : "guess";
     return isOnlyKept(use) ? undefined : "guess";
   };
   return [...direct, ...rated(made, rate)];
+}
+
+/** The classes that inherit from this one, however remotely. */
+export function heirsOf(world: World, owner: Binding, sieve?: Sieve): Binding[] {
+  const classes = new Set([owner]);
+  for (const each of classes) {
+    for (const use of mentionsOf(world, each.name, sieve)) {
+      const heir = isBase(use) && mayBe(use, each) ? heirAt(use) : undefined;
+      if (heir) classes.add(heir);
+    }
+  }
+  return [...classes].slice(1);
+}
+
+function isBase({ node }: Mention): boolean {
+  return expressionAt(node).parent?.field === "superclasses";
 }
 
 /** An object that is made and at once returned or stored has nothing done with it there. */

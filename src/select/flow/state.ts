@@ -19,8 +19,13 @@ import { originOf, type Write } from "./writes.ts";
 export function markState(flow: Flow, write: Write, from: Cause): void {
   const { state } = write;
   const cause = because(from, `${where(write)} changes ${state.name}`);
-  const counter = counterOf(write);
-  if (state.kind === "outside" && /^(os\.system$|subprocess\.)/.test(state.name)) {
+  const attribute = state.kind === "attribute" ? state.name : onlyAttributeOf(write);
+  if (attribute) {
+    flow.once(`attribute ${attribute} ${where(write)}`, () => {
+      const uses = mentionsOf(flow.world, attribute).filter(({ role }) => role === "attribute");
+      for (const use of uses) markReader(flow, write, use, cause);
+    });
+  } else if (state.kind === "outside" && /^(os\.system$|subprocess\.)/.test(state.name)) {
     // A child process changes nothing in this one. What it prepares is for the module that starts it.
     markImporters(flow, write.module.path, cause);
   } else if (state.kind === "outside") {
@@ -30,12 +35,6 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
     if (!isNewEntry) flow.reachAll(because(cause, "that holds for the whole process"));
   } else if (state.kind === "namespace") {
     markImporters(flow, state.path, cause);
-  } else if (state.kind === "attribute" || counter) {
-    const name = counter ?? state.name;
-    flow.once(`attribute ${name} ${where(write)}`, () => {
-      const uses = mentionsOf(flow.world, name).filter(({ role }) => role === "attribute");
-      for (const use of uses) markReader(flow, write, use, cause);
-    });
   } else if (state.kind === "global") {
     const origin = originOf(write);
     if (origin)
@@ -54,8 +53,10 @@ export function markState(flow: Flow, write: Write, from: Cause): void {
   }
 }
 
-/** `Field.count += 1` changes that one attribute, and nothing else about the class. */
-function counterOf({ node, state }: Write): string | undefined {
+/** `Field.count += 1` changes that one attribute, as does adding to some module's `__all__`. */
+function onlyAttributeOf({ module, node, state }: Write): string | undefined {
+  if (/^sys\.modules\[[^\]]+\]\.__all__\b/.test(module.text.slice(node.start, node.end)))
+    return "__all__";
   const isStep = node.type === "augmented_assignment" && field(node, "right")?.type === "integer";
   return isStep && state.kind === "global" ? field(node.children[0], "attribute")?.text : undefined;
 }

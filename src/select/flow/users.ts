@@ -1,5 +1,6 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
+import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { linesOf, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, Flow } from "./flow.ts";
@@ -73,11 +74,17 @@ export function usersOf({ world }: Flow, owner: Site): Flow {
   });
 }
 
-/** Whether a unit can get at an object of the class that an import or a shared fixture had. */
-export function holdsEarly({ world }: Flow, owner: Site, unit: number): boolean {
+/** Whether a unit can get at an object of the class that outlives a test. */
+export function holdsLasting({ world }: Flow, owner: Site, unit: number): boolean {
   const holders = explore(world, `holders ${where(owner)}`, (flow, cause) => {
     const isEarly = (each: number) => each !== RETIRED && world.map.units[each]?.kind !== "test";
     markUnits(flow, [...unitsWithin(world, owner)].filter(isEarly), cause);
+    // Or a test made it, and a cache keeps it.
+    const makers = blockOf(owner.node).children.filter((each) =>
+      /^__(init|new)__$/.test(nameOf(each)),
+    );
+    for (const node of makers)
+      flow.suspects.push({ ...owner, node, units: unitsWithin(world, { ...owner, node }), cause });
   });
   return holders.everything !== undefined || holders.units.has(unit);
 }

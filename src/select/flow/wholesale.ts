@@ -39,8 +39,7 @@ const RENAMING = /^[\s\\]+as[\s\\]+([^\s,;)#:]+)/;
 /** What follows a module's name where the module is not just asked for one attribute. */
 const AFTER_VALUE =
   /^(\.__(dict|getattribute)__|\s*([^\w\s./`'"(-]|$)|[ \t]*\r?\n|\s+(if|else|or|and|is|in|not|for|as)\b)/;
-/** A line that is only an import, a comment or a doctest's. */
-const NO_VALUES = /^\s*(#|>>>|(import |from \S+ import )[^;]*$)/;
+const ONLY_AN_IMPORT = /^\s*(import |from \S+ import )[^;]*$/;
 const MAX_CALLS = 2;
 const BY_NAME = /^((get|set|has|del)attr|object|spy)$/;
 
@@ -53,9 +52,20 @@ export const wholesaleUsesOf = memoizeWeakly((world: World) =>
       ...own.filter(({ role, node }) => role === "name" && node.field === "function"),
       ...mentionsOf(world, "modules", isLookup).filter((each) => mayLookUp(world, each, path)),
     ];
-    return [...anyName.map((each) => ({ ...each, only: undefined })), ...escapesOf(world, path)];
+    return [
+      ...anyName.map((each) => ({ ...each, only: attributeTaken(each) })),
+      ...escapesOf(world, path),
+    ];
   }),
 );
+
+/** The `name` of `sys.modules[key].name`. */
+function attributeTaken({ node }: Mention): string | undefined {
+  const name = field(node.parent?.parent?.parent, "attribute")?.text;
+  return node.text === "modules" && !/^__(dict|getattribute)__$/.test(name ?? "")
+    ? name
+    : undefined;
+}
 
 function aliasesOf(world: World, word: string): string[] {
   return world
@@ -74,7 +84,7 @@ function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {
   return [...aliases].flatMap((word) => {
     const mayEscape: Sieve = (_, text, at) =>
       AFTER_VALUE.test(text.slice(at + word.length, at + word.length + 20)) &&
-      !NO_VALUES.test(lineAround(text, at));
+      !ONLY_AN_IMPORT.test(lineAround(text, at));
     return mentionsOf(world, word, mayEscape).flatMap((mention) => {
       const expression = expressionAt(mention.node);
       const isValue =

@@ -1,27 +1,30 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
+import { spanAt } from "../compare/statements.ts";
+import { idleSpansOf } from "./idle-text.ts";
 
 export type WordHits = { path: ProjectPath; text: string; offsets: number[] };
 
 const WORD = /[\w\u0080-\uffff]+/g;
 const WORD_CHARACTER = /[\w\u0080-\ufefe\uff00-\uffff]/;
 /** Scanning all text for one word is quick. An index pays off only once many are asked for. */
-const SEARCHES_BEFORE_INDEX = 100;
+const SEARCHES_BEFORE_INDEX = 30;
 
-/** Finds whole words in the text, so that only the files which hold one need be parsed. */
+/** Finds whole words outside comments and docstrings, so that only the files which hold one need be parsed. */
 export function createWordSearch(
   readTexts: () => ReadonlyMap<ProjectPath, string>,
 ): (word: string) => WordHits[] {
   let texts: ReadonlyMap<ProjectPath, string> | undefined;
   let index: Map<string, ProjectPath[]> | undefined;
   let searches = 0;
+  const idleSpans = memoize((path: ProjectPath) => idleSpansOf(texts?.get(path) ?? ""));
   return memoize((word) => {
     texts ??= readTexts();
     if (++searches > SEARCHES_BEFORE_INDEX) index ??= indexOf(texts);
     const hits: WordHits[] = [];
     for (const path of index ? (index.get(word) ?? []) : texts.keys()) {
       const text = texts.get(path) ?? "";
-      const offsets = offsetsOf(word, text);
+      const offsets = offsetsOf(word, text).filter((at) => !spanAt(idleSpans(path), at));
       if (offsets.length > 0) hits.push({ path, text, offsets });
     }
     return hits;

@@ -53,8 +53,14 @@ const starBindings = memoizeWeakly((module: Module) =>
 
 function starImported(module: Module, name: string, seen: Set<Module>): Binding[] {
   seen.add(module);
-  for (const source of starSources(module).toReversed()) {
-    if (seen.has(source)) continue;
+  const { codebase } = module;
+  for (const { module: dotted, level } of module.scope.starImports.toReversed()) {
+    const path = codebase.locate(module.path, dotted, level);
+    const text = path === undefined ? "" : (codebase.tree.read(path)?.text ?? "");
+    // Most of a large package need not be parsed to know that it lacks the name.
+    const mayHave = text.includes(name) || /import[\s\\]*\*/.test(text);
+    const source = mayHave ? codebase.module(path ?? "") : undefined;
+    if (!source || seen.has(source)) continue;
     const own = liveBindings(source.scope, name);
     const found = own.length > 0 ? own : starImported(source, name, seen);
     if (found.length > 0) return found;

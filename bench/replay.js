@@ -1,8 +1,8 @@
 // Replays a repository's history, tests-diet beside its peers and a full run.
 // node bench/replay.js REPOSITORY --python PATH [--commits 30] [--tools testmon,impacted,tach]
-// pytest-impacted also needs --package FOLDER, the package under test.
+// pytest-impacted and tach also need --package FOLDER, the package under test.
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { mean, median, openWorkspace } from "./selection/workspace.js";
 
@@ -61,7 +61,10 @@ const commits = history.split("\n").reverse();
 let current = space.git("rev-parse", `${commits[0]}^`);
 checkOut(current);
 const sources = existsSync(join(space.root, "src")) ? ["src", "."] : ["."];
-writeFileSync(join(space.root, "tach.toml"), `source_roots = ${JSON.stringify(sources)}\n`);
+// tach tells changes apart only between the modules that it is told of, so each file is one.
+const modules = `[[modules]]\npath = "${basename(values.package)}.**"\n`;
+const tach = `source_roots = ${JSON.stringify(sources)}\n${values.package && modules}`;
+writeFileSync(join(space.root, "tach.toml"), tach);
 appendFileSync(join(space.root, ".git/info/exclude"), "tach.toml\n.tach\n");
 let previous = fullRun();
 for (const name of learners) (TOOLS[name].record ?? TOOLS[name].run)();

@@ -53,7 +53,7 @@ export async function runPlan(
       ? suiteFiles(project, args).filter((path) => !within(path))
       : [];
   const heldBack = [...plan.heldBack, ...outside];
-  updateMap(project, { ...plan, heldBack }, { ...options, recorded, copies, partition });
+  updateMap(project, { ...plan, heldBack }, { ...options, recorded, partition });
   return { run: recorded?.run, decision: plan.decision, partition };
 }
 

@@ -6,7 +6,7 @@ import type { ProjectPath } from "../domain/ids.ts";
 import { environmentOf } from "../domain/installation.ts";
 import type { Recording, TestMap } from "../domain/test-map.ts";
 import type { PytestRun } from "../domain/test-run.ts";
-import type { InstalledCopy, RecordedRun } from "../pytest/recording/recorder.ts";
+import type { RecordedRun } from "../pytest/recording/recorder.ts";
 import { isNarrowed } from "../select/map/invocation.ts";
 import { type Content, contentOf, withFailures } from "../select/map/refresh.ts";
 import { hashFile, readSource, takeSnapshot, touchedBy } from "../select/map/snapshot.ts";
@@ -17,7 +17,6 @@ import type { TestOptions } from "./test.ts";
 
 type Outcome = TestOptions & {
   recorded?: RecordedRun;
-  copies: readonly InstalledCopy[];
   partition?: string;
 };
 
@@ -131,7 +130,7 @@ function mapOf(
 function hashesAfterRun(
   project: Project,
   { snapshot: before }: SelectionPlan,
-  { alsoChanged, copies }: Outcome,
+  { alsoChanged, recorded }: Outcome,
   { paths, units }: Pick<Content, "paths" | "units">,
 ) {
   const { hashes, untracked } = takeSnapshot(project, alsoChanged);
@@ -147,7 +146,7 @@ function hashesAfterRun(
       hashes.set(path, hash);
       untracked.add(path);
     }
-    const copy = copies.find(({ source }) => path.startsWith(`${source}/`));
+    const copy = recorded?.copies.find(({ source }) => path.startsWith(`${source}/`));
     const installed = copy && hashFile(join(copy.installed, posix.relative(copy.source, path)));
     // An installer does not keep file modes.
     if (installed && !hashFile(join(project.root, path))?.startsWith(installed.replace(/x$/, "")))

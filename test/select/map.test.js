@@ -327,6 +327,14 @@ describe.concurrent("installed packages", () => {
     expect(await selectedIn(repo)).toBe("all");
   });
 
+  test("a stray package that is called tests is not taken for a copy of the project's", async (t) => {
+    const repo = createRepo(t, { ...PROJECT, "tests/__init__.py": "" });
+    install(repo, "tests", "1.0", { code: "# Another project's.\n" });
+    await repo.cli("record");
+
+    expect(await selectedIn(repo)).toEqual([]);
+  });
+
   test("a copy of the project's own package stands for its source, but only once it is up to date", async (t) => {
     const tests =
       "from shop import add, mul\ndef test_add(): assert add(2, 3) == 5\ndef test_mul(): assert mul(2, 3) == 6\n";

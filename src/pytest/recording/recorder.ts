@@ -7,6 +7,7 @@ import { memoize } from "../../domain/memo.ts";
 import type { Recording } from "../../domain/test-map.ts";
 import type { PytestRun } from "../../domain/test-run.ts";
 import { assetPath } from "../../system/assets.ts";
+import { pathFrom } from "../../system/paths.ts";
 import { inScratchFolder } from "../../system/scratch.ts";
 import { statePath } from "../../system/storage.ts";
 import { type RunOptions, runPytest } from "../run.ts";
@@ -20,6 +21,8 @@ export type RecordedRun = {
   run: PytestRun;
   /** Undefined if the run was cut short. */
   recording?: Recording;
+  /** Those that it used. Another package of the same name, such as a stray `tests`, is no copy. */
+  copies: InstalledCopy[];
 };
 
 export async function recordPytest(
@@ -39,19 +42,22 @@ export async function recordPytest(
       env: { TESTS_DIET_RECORDING: folder },
     };
     const run = await runPytest(project, { ...options, addons });
-    if (run.verdict === "interrupted" || run.verdict === "incomplete") return { run };
-    const naming = { gitRoot: project.gitRoot, pathsOf: memoize(namer(project, copies)) };
-    return { run, recording: assemble(readJournals(folder), run, naming) };
+    if (run.verdict === "interrupted" || run.verdict === "incomplete") return { run, copies: [] };
+    const used = new Set<InstalledCopy>();
+    const naming = { gitRoot: project.gitRoot, pathsOf: memoize(namer(project, copies, used)) };
+    const recording = assemble(readJournals(folder), run, naming);
+    return { run, recording, copies: [...used] };
   });
 }
 
-function namer(project: Project, copies: readonly InstalledCopy[]) {
+function namer(project: Project, copies: readonly InstalledCopy[], used: Set<InstalledCopy>) {
   const within = (folder: string, path: string) => `${path}${sep}`.startsWith(`${folder}${sep}`);
   const nameOf = (path: string): ProjectPath[] => {
     const copy = copies.find(({ installed }) => within(installed, path));
+    if (copy) used.add(copy);
     const absolute = copy ? join(project.root, copy.source, relative(copy.installed, path)) : path;
     if (!within(project.gitRoot, absolute) || within(project.stateDir, absolute)) return [];
-    const name = relative(project.root, absolute).replaceAll(sep, "/") || ".";
+    const name = pathFrom(project.root, absolute) || ".";
     return isByproduct(name) ? [] : [name];
   };
   return (absolute: string): ProjectPath[] => {

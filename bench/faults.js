@@ -39,8 +39,11 @@ function selection(...flags) {
 /** A row whose id holds the time of day has another name in each run, so it goes by its function's. */
 const stable = (id) => (baseline.ran.has(id) ? id : id.replace(/\[.*/s, ""));
 
-const MOST_RERUNS = 30;
-const passesAlone = (id) => id.includes("::") && space.pytest([id]).status === 0;
+function passingApart(ids) {
+  const tests = ids.filter((id) => id.includes("::"));
+  const { ran, failed } = tests.length > 0 ? space.pytest(tests) : {};
+  return tests.filter((id) => ran.has(id) && !failed.has(id));
+}
 
 function judge() {
   const full = space.pytest(["--tb=no"], Math.ceil(baseline.seconds * 4 + 10) * 1000);
@@ -70,7 +73,7 @@ function judge() {
         : broken.filter((id) => !reported.has(stable(id)));
   }
   // Selection assumes that no test trips over what another leaves behind. These are counted apart.
-  const tripped = misses.length <= MOST_RERUNS ? misses.filter(passesAlone) : [];
+  const tripped = passingApart(misses);
   misses = misses.filter((id) => !tripped.includes(id));
   const selected =
     mapped.kind === "all"
@@ -110,7 +113,7 @@ const results = faults.flatMap((fault) => {
   if (missed.length > 0)
     console.error(`  MISSED ${missed.length}: ${missed.slice(0, 4).join(" ")}`);
   if (result?.tripped.length > 0)
-    console.error(`  pass alone: ${result.tripped.slice(0, 4).join(" ")}`);
+    console.error(`  pass apart: ${result.tripped.slice(0, 4).join(" ")}`);
   return result ? { ...fault, ...result } : [];
 });
 
@@ -119,7 +122,7 @@ const summaryOf = (some) => ({
   "break a test": some.filter(({ breaks }) => breaks).length,
   "missed with a map": some.filter(({ misses }) => misses.length > 0).length,
   "missed without": some.filter(({ coldMisses }) => coldMisses.length > 0).length,
-  "with unreported tests that pass alone": some.filter(({ tripped }) => tripped.length > 0).length,
+  "with unreported tests that pass apart": some.filter(({ tripped }) => tripped.length > 0).length,
   "mean % selected": (mean(some.map(({ share }) => share)) * 100).toFixed(0),
 });
 const kinds = [...new Set(results.map(({ kind }) => kind))];

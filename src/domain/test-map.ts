@@ -26,6 +26,8 @@ export type Unit = {
   loads?: ProjectPath[];
   /** Modules that it got hold of by a computed name, or ran as scripts, so any name may matter. */
   holds?: ProjectPath[];
+  /** Modules that a library imported meanwhile, and may keep for later tests. */
+  lends?: ProjectPath[];
   /** Code that it ran out of the recorder's sight, such as an extension module. */
   runs?: ProjectPath[];
   reads?: Read[];

@@ -90,6 +90,22 @@ test.concurrent.for(["this Python", "a Python with the other recorder"])(
   },
 );
 
+test("a change to Django's URLs reaches the tests that find them already loaded", async (t) => {
+  const repo = createRepo(t, {
+    "pytest.ini": "[pytest]\npythonpath = .\nDJANGO_SETTINGS_MODULE = settings\n",
+    "settings.py": 'SECRET_KEY = "x"\nROOT_URLCONF = "urls"\n',
+    "urls.py":
+      'from django.urls import path\nurlpatterns = [path("a/", print, name="a"), path("b/", print, name="b")]\n',
+    "test_urls.py":
+      'from django.urls import reverse\ndef test_a(): assert reverse("a") == "/a/"\ndef test_b(): assert reverse("b") == "/b/"\n',
+  });
+  delete repo.env.PYTEST_ADDOPTS;
+  await repo.cli("record");
+  repo.replace("urls.py", '"b/"', '"c/"');
+
+  expect((await outcomesOf(repo, "test")).failed).toEqual(["test_urls.py::test_b"]);
+});
+
 test("a sitecustomize of the user's still runs, in pytest and in its children", async (t) => {
   const repo = createRepo(t, {
     "test_site.py": `import subprocess, sys

@@ -168,10 +168,14 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
     }
     case "loads":
     case "holds":
+    case "lends":
     case "runs":
     case "lists":
     case "probes":
-      add(inChild && entry[0] === "loads" ? "holds" : entry[0], ...assembly.pathsOf(entry[2]));
+      add(
+        inChild && /^(loads|lends)$/.test(entry[0]) ? "holds" : entry[0],
+        ...assembly.pathsOf(entry[2]),
+      );
       break;
     case "misses":
     case "blind":
@@ -199,4 +203,4 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
   }
 }
 
-type PathList = "loads" | "holds" | "runs" | "lists" | "probes";
+type PathList = "loads" | "holds" | "lends" | "runs" | "lists" | "probes";

@@ -12,7 +12,7 @@ export type Entry =
       name: string,
     ]
   | ["ran", unit: number, places: number[]]
-  | ["loads" | "holds" | "runs" | "lists" | "probes", unit: number, path: string]
+  | ["loads" | "holds" | "lends" | "runs" | "lists" | "probes", unit: number, path: string]
   | ["reads", unit: number, path: string, source: string, function: string, library: string]
   | ["misses" | "blind", unit: number, what: string]
   | ["fixtures" | "names", unit: number, names: string[]]

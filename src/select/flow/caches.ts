@@ -18,9 +18,11 @@ import {
 } from "../compare/statements.ts";
 import { markCallers, markReaders } from "./cache-readers.ts";
 import { findCallers } from "./callers.ts";
-import { fillsOf, isMemoized, MEMOIZING } from "./fills.ts";
+import { fillsOf } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
+import { markImporters } from "./importers.ts";
 import { markSite, where } from "./marks.ts";
+import { isMemoized, MEMOIZING, storesItsAnswer } from "./memoizers.ts";
 import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
 import { runningParts } from "./writes.ts";
@@ -112,10 +114,11 @@ function markKeepers(flow: Flow, site: Site, cause: Cause): void {
   if (isMemoized(module)(node))
     flow.once(`memo ${where(site)}`, () => markCallers(flow, site, cause));
   const [owner] = definitionsAround(node);
-  const isKept =
-    owner && (nameOf(node) === "__missing__" || (isClass(owner) && isMemoized(module)(owner)));
-  if (isKept)
-    markSite(flow, { module, node: owner }, because(cause, `${nameOf(owner)} keeps the result`));
+  const isKept = storesItsAnswer(site) || (owner && isClass(owner) && isMemoized(module)(owner));
+  if (!isKept) return;
+  const step = because(cause, `${nameOf(owner ?? node)} (${where(site)}) keeps the result`);
+  if (owner) markSite(flow, { module, node: owner }, step);
+  else markImporters(flow, module.path, step);
 }
 
 function functionsIn(definition: Syntax): Syntax[] {

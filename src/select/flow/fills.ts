@@ -1,12 +1,6 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
-import { membersOf } from "../../languages/python/codebase/classes.ts";
-import { blockOf, decoratorsOf } from "../../languages/python/codebase/definitions.ts";
+import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import { isLiteral } from "../../languages/python/codebase/literals.ts";
-import {
-  outsideName,
-  resolveExpression,
-  visibleBindings,
-} from "../../languages/python/codebase/names.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import {
   ancestors,
@@ -17,25 +11,17 @@ import {
   positionalArguments,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
-import {
-  bindingOf,
-  definitionsAround,
-  isClass,
-  isFunction,
-  isStatement,
-  nameOf,
-  nodeAt,
-  scopeAt,
-} from "../compare/statements.ts";
-import { actingParts, withCallees } from "./hidden-writes.ts";
+import { isStatement, nameOf, nodeAt } from "../compare/statements.ts";
+import { withCallees } from "./hidden-writes.ts";
 import { offsetsOf } from "./word-search.ts";
-import type { Site } from "./world.ts";
-import { type Write, writesIn } from "./writes.ts";
+import { runningParts, type Write, writesAt, writesIn } from "./writes.ts";
 
 /** A function looks at `guard` for a stored value, and on a miss runs on to `write`. */
 export type Fill = { guard: Syntax; write: Write };
 
-export const MEMOIZING = /cache|memo|lazy|once|singleton|reify|defaultdict/i;
+/** A condition that only asks whether something is there yet, with the name of that thing. */
+const IS_FILLED =
+  /^(?:not |\S+ (?:not )?in )?(?:(?:\w+\.)?(\w+)(?: is (?:not )?\w+)?|hasattr\(\w+, ["'](\w+)["']\))$/;
 
 /** The places where a function keeps a result for its later calls. */
 export const fillsOf = memoizeWeakly((module: Module) =>
@@ -44,22 +30,45 @@ export const fillsOf = memoizeWeakly((module: Module) =>
     const text = module.text.slice(body.start, body.end);
     if (nameOf(definition) === "__init__" || !/\b(if|or|try|with|setdefault)\b/.test(text))
       return [];
-    return writesIn({ module, node: body }).flatMap((write) => {
-      const { state, node } = write;
-      if (!isStore(write) && !keepsOld(write)) return [];
-      if (calledName(node) === "setdefault" || keepsOld(write)) return { guard: node, write };
-      const guard = offsetsOf(state.name, text)
-        .map((offset) => nodeAt(body, body.start + offset))
-        .find(
-          (each) =>
-            each.end <= node.start &&
-            /^(identifier|string_content)$/.test(each.type) &&
-            !/^(global|nonlocal)_/.test(each.parent?.type ?? ""),
-        );
-      return guard && maySkip(module, guard, node) ? { guard, write } : [];
-    });
+    return [...writesIn({ module, node: body }), ...delegatedWrites(module, body)].flatMap(
+      (write) => {
+        const { state, node } = write;
+        if (!("isDelegated" in write) && !isStore(write) && !keepsOld(write)) return [];
+        if (calledName(node) === "setdefault" || keepsOld(write)) return { guard: node, write };
+        const guard = offsetsOf(state.name, text)
+          .map((offset) => nodeAt(body, body.start + offset))
+          .find(
+            (each) =>
+              each.end <= node.start &&
+              /^(identifier|string_content)$/.test(each.type) &&
+              !/^(global|nonlocal)_/.test(each.parent?.type ?? ""),
+          );
+        return guard && maySkip(module, guard, node) ? { guard, write } : [];
+      },
+    );
   }),
 );
+
+/** In `if not self.ready: self.prepare()`, the call stands for the store that it makes. */
+function delegatedWrites(module: Module, body: Syntax): (Write & { isDelegated: true })[] {
+  const parts = runningParts(body);
+  const conditions = parts.filter(({ field: role }) => role === "condition");
+  return parts.flatMap((call) => {
+    if (call.type !== "call" || call.parent?.type !== "expression_statement") return [];
+    const tested = conditions
+      .filter(({ end }) => end <= call.start)
+      .flatMap(
+        (condition) =>
+          IS_FILLED.exec(module.text.slice(condition.start, condition.end))?.slice(1) ?? [],
+      );
+    if (tested.length === 0) return [];
+    const stores = withCallees([{ module, node: call }])
+      .slice(1)
+      .flatMap(writesAt);
+    const store = stores.find((each) => tested.includes(each.state.name) && isStore(each));
+    return store ? { module, node: call, state: store.state, isDelegated: true as const } : [];
+  });
+}
 
 /** `x = x or make()`, and `x = make() if x is None else x`. */
 function keepsOld({ node, state }: Write): boolean {
@@ -119,59 +128,6 @@ function maySkip(module: Module, guard: Syntax, write: Syntax): boolean {
       decides(next)
     );
   });
-}
-
-export const isMemoized = memoizeWeakly((module: Module) =>
-  memoizeWeakly((definition: Syntax) => hasMemoizer(module, definition)),
-);
-
-function hasMemoizer(module: Module, definition: Syntax): boolean {
-  return decoratorsOf(definition).some((decorator) => {
-    const callee = decorator.type === "call" ? decorator.children[0] : decorator;
-    if (!callee) return false;
-    const target = resolveExpression(scopeAt(module, definition), callee);
-    const name = target && "name" in target ? target.name : "";
-    if (MEMOIZING.test(`${name} ${module.text.slice(callee.start, callee.end)}`)) return true;
-    return (target?.kind === "defined" ? target.bindings : []).some(({ node, scope }) =>
-      descendants(node).some((each) =>
-        isFunction(each) && isStatement(each)
-          ? fillsOf(scope.module)(each).some(callsWrapped)
-          : each.type === "call" && isLibraryMemoizer(scope.module, each),
-      ),
-    );
-  });
-}
-
-function isLibraryMemoizer(module: Module, call: Syntax): boolean {
-  const name = outsideName(scopeAt(module, call), call);
-  return name.includes(".") && /cache|memo/i.test(name) && !name.startsWith("linecache.");
-}
-
-/** Whether a miss calls something that was handed in, as a decorator's function is. */
-function callsWrapped({ guard, write: { module, node: write } }: Fill): boolean {
-  const body = blockOf(definitionsAround(guard)[0] ?? guard);
-  const onMiss = actingParts(module, [body]).filter(
-    ({ node }) => node.end > guard.start && node.start < write.end,
-  );
-  const scope = scopeAt(module, guard);
-  // A library may do the calling, as in `pool.submit(function)`.
-  const isHandedOn = ({ node }: Site) =>
-    positionalArguments(node).some(({ text }) => {
-      const [given] = visibleBindings(scope, text);
-      return given?.kind === "parameter" && given.scope !== scope;
-    });
-  return (
-    onMiss.some(isHandedOn) ||
-    withCallees(onMiss).some(({ module: home, node }) => {
-      const [name = "", attribute, ...rest] =
-        (node.type === "call" && dottedName(node.children[0])) || [];
-      const [binding] = visibleBindings(scopeAt(home, node), name);
-      if (!binding?.scope.owner || binding.kind === "function" || rest.length > 0) return false;
-      const owner = definitionsAround(node).find(isClass);
-      if (!attribute || !owner) return !attribute;
-      return name === "self" && !membersOf(bindingOf(home, owner)).has(attribute);
-    })
-  );
 }
 
 /** With one value for each key, a unit can both hit and miss. */

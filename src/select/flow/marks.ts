@@ -121,6 +121,16 @@ export function markModule(flow: Flow, path: ProjectPath, cause: Cause): void {
   keepFirst(flow.loads, path, cause);
   const held = because(cause, `${path} is run as a script, or imported by a computed name`);
   markUnits(flow, flow.world.unitsBy("holds", path), held);
+  markBorrowers(flow, path, cause);
+}
+
+/** Django, for one, imports its URLs for the first test that needs them, and keeps them for the rest. */
+export function markBorrowers(flow: Flow, path: ProjectPath, from: Cause): void {
+  const { world } = flow;
+  if (world.unitsBy("lends", path).length === 0) return;
+  const cause = because(from, `a library imports ${path}, and may keep it`);
+  if (world.unitsBy("testsIn", path).length > 0) keepFirst(flow.whole, path, cause);
+  else flow.reachAll(cause);
 }
 
 /** Code under `if __name__ == "__main__"` differs. */

@@ -26,6 +26,7 @@ const LISTS = [
   "uses",
   "loads",
   "holds",
+  "lends",
   "runs",
   "reads",
   "lists",

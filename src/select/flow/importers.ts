@@ -4,8 +4,9 @@ import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { ancestors } from "../../languages/python/codebase/syntax.ts";
 import type { Import, ImportedName } from "../../languages/python/imports.ts";
 import { isStatement, nodeAt, placeOf } from "../compare/statements.ts";
+import { markHolders } from "./computed-imports.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
-import { guardOf, markBorrowers, markSite, markUnits, where } from "./marks.ts";
+import { guardOf, markSite, markUnits, where } from "./marks.ts";
 import { mentionsOf, type Sieve } from "./mentions.ts";
 import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
@@ -124,7 +125,7 @@ export function markImporters(flow: Flow, path: ProjectPath, cause: Cause): void
     if (world.before.isTestCode(path)) {
       keepFirst(flow.whole, path.replace(/\/?(?<![^/])conftest\.py$/, "") || ".", cause);
     }
-    markBorrowers(flow, path, cause);
+    markHolders(flow, path, cause);
     markUnits(flow, world.unitsOn(path), because(cause, `code in ${path} is run`));
     markUnits(
       flow,

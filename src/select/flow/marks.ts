@@ -13,6 +13,7 @@ import {
   nodeOnLine,
   placeOf,
 } from "../compare/statements.ts";
+import { markHolders } from "./computed-imports.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { markImporters } from "./importers.ts";
@@ -119,18 +120,7 @@ export function markTopLevel(flow: Flow, site: Site, cause: Cause): void {
 /** Something at the module's top level differs: it may not load, and any of its names may matter. */
 export function markModule(flow: Flow, path: ProjectPath, cause: Cause): void {
   keepFirst(flow.loads, path, cause);
-  const held = because(cause, `${path} is run as a script, or imported by a computed name`);
-  markUnits(flow, flow.world.unitsBy("holds", path), held);
-  markBorrowers(flow, path, cause);
-}
-
-/** Django, for one, imports its URLs for the first test that needs them, and keeps them for the rest. */
-export function markBorrowers(flow: Flow, path: ProjectPath, from: Cause): void {
-  const { world } = flow;
-  if (world.unitsBy("lends", path).length === 0) return;
-  const cause = because(from, `a library imports ${path}, and may keep it`);
-  if (world.unitsBy("testsIn", path).length > 0) keepFirst(flow.whole, path, cause);
-  else flow.reachAll(cause);
+  markHolders(flow, path, cause);
 }
 
 /** Code under `if __name__ == "__main__"` differs. */

@@ -105,11 +105,11 @@ function mayLookUp(world: World, { module, node, role }: Mention, path: ProjectP
   const lookup = node.parent?.parent;
   if (role !== "attribute") return false;
   if (lookup?.field === "left" || lookup?.parent?.type === "delete_statement") return false;
-  return mayName(world, { module, node: lookup?.children[1] ?? node }, path, MAX_CALLS);
+  return mayName(world, { module, node: lookup?.children[1] ?? node }, path);
 }
 
 /** Whether an expression may be this module's name. A parameter is traced to what its callers give. */
-function mayName(world: World, site: Site, path: ProjectPath, calls: number): boolean {
+export function mayName(world: World, site: Site, path: ProjectPath, calls = MAX_CALLS): boolean {
   const { module, node } = site;
   if (node.text === "__name__") return module.path === path;
   const literal = stringValue(node);

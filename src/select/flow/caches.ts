@@ -18,14 +18,15 @@ import {
 } from "../compare/statements.ts";
 import { markCallers, markReaders } from "./cache-readers.ts";
 import { findCallers } from "./callers.ts";
-import { fillsOf } from "./fills.ts";
+import { fillsOf, unguardedStoresOf } from "./fills.ts";
 import { because, type Cause, type Flow, type Suspect } from "./flow.ts";
 import { markImporters } from "./importers.ts";
 import { markSite, where } from "./marks.ts";
 import { isMemoized, MEMOIZING, storesItsAnswer } from "./memoizers.ts";
+import { markState } from "./state.ts";
 import { maskOf, type UnitMask } from "./unit-masks.ts";
 import type { Site } from "./world.ts";
-import { runningParts } from "./writes.ts";
+import { runningParts, type Write } from "./writes.ts";
 
 /** Code that the units in `ran` ran on their way to a suspect. */
 type Step = Site & { ran: UnitMask; cause: Cause };
@@ -101,11 +102,13 @@ const memoizingCallsIn = memoizeWeakly((module: Module) =>
 
 /** The stores in a function that come after the step, on the way from a miss. */
 function markFills(flow: Flow, definition: Syntax, { module, node, ran, cause }: Step): void {
-  for (const fill of fillsOf(module)(definition)) {
-    const isOnMissPath = node.start < fill.write.node.end && node.end > fill.guard.start;
-    const stored = flow.world.maskOn(module.path, linesOf(module, fill.write.node));
-    if (isOnMissPath && (ran & stored) !== 0n) markReaders(flow, fill, cause);
-  }
+  const follows = (write: Write) =>
+    node.start < write.node.end &&
+    (ran & flow.world.maskOn(module.path, linesOf(module, write.node))) !== 0n;
+  for (const fill of fillsOf(module)(definition))
+    if (follows(fill.write) && node.end > fill.guard.start) markReaders(flow, fill, cause);
+  for (const write of unguardedStoresOf(module)(definition))
+    if (follows(write)) markState(flow, write, cause);
 }
 
 /** What keeps a function's whole result: its decorator, or the class that it is a method of. */

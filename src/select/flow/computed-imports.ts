@@ -20,14 +20,15 @@ export function markHolders(flow: Flow, path: ProjectPath, from: Cause): void {
     markUnits(flow, holders, cause);
     markBorrowers(flow, path, from);
     // A register of plugins loads each only once, and later tests find it there.
-    for (const call of holders.size > 0 ? loaderCallsOf(world) : [])
-      markCall(flow, call, (unit) => holders.has(unit), from);
+    for (const call of holders.size > 0 ? loaderCallsOf(world) : []) {
+      if (call.node.text !== "import_module" || mayImport(world, call, path))
+        markCall(flow, call, (unit) => holders.has(unit), from);
+    }
 
     // The map sees `__import__` only where it is the first to load a module.
     const loaders = new Set(world.unitsBy("loads", path));
     for (const call of dunderCallsOf(world)) {
-      const [name = call.node] = positionalArguments(expressionAt(call.node).parent);
-      if (mayName(world, { ...call, node: name }, path))
+      if (mayImport(world, call, path))
         markCall(flow, call, (unit) => loaders.has(unit) || isTestTime(world, unit), from);
     }
   });
@@ -40,6 +41,11 @@ function markBorrowers(flow: Flow, path: ProjectPath, from: Cause): void {
   const cause = because(from, `a library imports ${path}, and may keep it`);
   if (world.unitsBy("testsIn", path).length > 0) keepFirst(flow.whole, path, cause);
   else flow.reachAll(cause);
+}
+
+function mayImport(world: World, { module, node }: Mention, path: ProjectPath): boolean {
+  const [name] = positionalArguments(expressionAt(node).parent);
+  return !name || mayName(world, { module, node: name }, path);
 }
 
 function markCall(flow: Flow, call: Mention, got: (unit: number) => boolean, from: Cause): void {

@@ -49,6 +49,16 @@ export const fillsOf = memoizeWeakly((module: Module) =>
   }),
 );
 
+/** What a function stores in a global with no guard in sight. Its callers may well have one. */
+export const unguardedStoresOf = memoizeWeakly((module: Module) =>
+  memoizeWeakly((definition: Syntax): Write[] => {
+    const guarded = fillsOf(module)(definition).map(({ write }) => write.node);
+    return writesIn({ module, node: blockOf(definition) }).filter(
+      (write) => write.state.kind === "global" && isStore(write) && !guarded.includes(write.node),
+    );
+  }),
+);
+
 /** In `if not self.ready: self.prepare()`, the call stands for the store that it makes. */
 function delegatedWrites(module: Module, body: Syntax): (Write & { isDelegated: true })[] {
   const parts = runningParts(body);

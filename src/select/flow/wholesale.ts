@@ -4,10 +4,12 @@ import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { decoratorsOf } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import {
+  assignedValue,
   resolveExpression,
   resolveImport,
   visibleBindings,
 } from "../../languages/python/codebase/names.ts";
+import type { Scope } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
   dottedName,
@@ -67,6 +69,10 @@ function attributeTaken({ node }: Mention): string | undefined {
     : undefined;
 }
 
+function textOf({ scope, node }: { scope: Scope; node: Syntax }): string {
+  return scope.module.text.slice(node.start, node.end);
+}
+
 function aliasesOf(world: World, word: string): string[] {
   return world
     .search(word)
@@ -116,6 +122,9 @@ export function mayName(world: World, site: Site, path: ProjectPath, calls = MAX
   if (literal !== undefined) return literal.endsWith(stemOf(path));
 
   const scope = scopeAt(module, node);
+  // Of `f"codecs.iso{number}"`, `iso` is known.
+  const [, start] = /^f["']([\w.]*)\{/.exec(textOf(assignedValue(scope, node))) ?? [];
+  if (start) return `${path} ${namesOfModule(world, path)}`.includes(start.split(".").at(-1) ?? "");
   const owner = field(node, "attribute")?.text === "__name__" ? field(node, "object") : undefined;
   if (resolveExpression(scope, owner)?.kind === "module") return isModule(site, owner, path);
 

@@ -40,13 +40,14 @@ const MAY_STORE = /cache|memo|lazy|once|singleton|\bglobal\b|^\w+(: .+)? = (\{\}
 export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const { world } = flow;
   const queue: Step[] = suspects.map(({ units, ...site }) => ({ ...site, ran: maskOf(units) }));
-  const anyRan = queue.reduce((mask, { ran }) => mask | ran, 0n);
+  const suspected = new Set(suspects.flatMap(({ units }) => [...units]));
+  // Not by masks: this is asked of every file that holds a word, and a mask is as long as the suite.
+  const wasRun = (path: ProjectPath) =>
+    [...world.unitsOn(path)].some((unit) => suspected.has(unit));
   const isBarren = (path: ProjectPath) =>
     world.unitsBy("testsIn", path).length > 0 &&
     !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");
-  const sieve = memoize(
-    (path: ProjectPath) => (world.maskOn(path) & anyRan) !== 0n && !isBarren(path),
-  );
+  const sieve = memoize((path: ProjectPath) => wasRun(path) && !isBarren(path));
   const callers = findCallers(world, sieve);
 
   for (const step of queue) {

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Generator, Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
@@ -53,7 +52,7 @@ def pytest_deselected(items: Sequence[pytest.Item]) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> None:
     with suppress(KeyboardInterrupt):
-        laboratory = Laboratory(session, Path(os.environ["TESTS_DIET_SCRATCH"]))
+        laboratory = Laboratory(session, os.environ["TESTS_DIET_SCRATCH"])
         serve(_channel, laboratory, [laboratory.id_of(item) for item in _deselected])
     # At the end of a session, the project's plugins would act on a run that never took place.
     os._exit(0)

@@ -54,8 +54,9 @@ class Guard:
     """It catches accidents in Python code. It is no sandbox: C code passes by it."""
 
     def __init__(self, scratch: str) -> None:
+        """`scratch` is a real path, with no link in it."""
         self.refused = False
-        self._scratch = os.path.join(os.path.realpath(scratch), "")
+        self._scratch = os.path.join(scratch, "")
 
         def on_event(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _WATCHED and not self._allows(event, arguments):

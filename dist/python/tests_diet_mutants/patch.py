@@ -12,7 +12,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
 from itertools import chain
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypedDict
 
@@ -51,6 +50,12 @@ def project_path(root: str, filename: str) -> str | None:
     return real.removeprefix(prefix) if is_own else None
 
 
+@functools.cache
+def declared_encoding(root: str, path: str) -> str:
+    with open(os.path.join(root, path), "rb") as stream:
+        return tokenize.detect_encoding(stream.readline)[0]
+
+
 class LiveCode:
     """The project's functions and modules that exist once pytest has collected."""
 
@@ -79,9 +84,7 @@ class LiveCode:
     def apply(self, patch: Patch) -> Callable[[], bool]:
         """The result tells whether the mutant is in place, which a late import may bring about."""
         path = os.path.normpath(patch["path"])
-        file = Path(self._root, path)
-        with file.open("rb") as stream:
-            declared = tokenize.detect_encoding(stream.readline)[0]
+        declared = declared_encoding(self._root, patch["path"])
 
         def decode(text: str) -> str:
             return text.encode(patch["encoding"]).decode(declared)

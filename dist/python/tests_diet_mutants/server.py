@@ -43,6 +43,7 @@ def _serve_by_forking(channel: Channel, laboratory: Laboratory) -> None:
     # A collection in a child would touch, and so copy, every page of the parent.
     gc.freeze()
     children: dict[int, _Child] = {}
+    dying: list[_Child] = []
     try:
         while not channel.closed:
             soonest = min((child.deadline for child in children.values()), default=None)
@@ -53,32 +54,37 @@ def _serve_by_forking(channel: Channel, laboratory: Laboratory) -> None:
                 child.output += chunk or b""
                 if chunk == b"" or time.monotonic() > child.deadline:
                     os.close(pipe)
-                    _finish(children.pop(pipe), channel, laboratory)
+                    dying.append(children.pop(pipe))
+                    _finish(child, channel)
             for trial in channel.receive() if channel.requests in ready else ():
                 pipe, child = _start(trial, laboratory)
                 children[pipe] = child
+            # A process takes as long to end as a quick test takes to run, so none is waited for.
+            for child in [each for each in dying if os.waitpid(each.pid, os.WNOHANG)[0]]:
+                dying.remove(child)
+                laboratory.clean_up(child.trial)
     finally:
         for child in children.values():
             os.kill(child.pid, signal.SIGKILL)
 
 
 def _start(trial: Trial, laboratory: Laboratory) -> tuple[int, _Child]:
+    laboratory.prepare(trial)
     reading, writing = os.pipe()
     pid = os.fork()
     if pid == 0:
         try:
-            with os.fdopen(writing, "w", buffering=1) as output:
+            with open(writing, "wb") as output:
                 for result in laboratory.run(trial):
-                    print(json.dumps(result), file=output)
+                    output.write(f"{json.dumps(result)}\n".encode())
+                    output.flush()
         finally:
             os._exit(0)
     os.close(writing)
     return reading, _Child(trial, pid, time.monotonic() + trial["wallSeconds"])
 
 
-def _finish(child: _Child, channel: Channel, laboratory: Laboratory) -> None:
+def _finish(child: _Child, channel: Channel) -> None:
     os.kill(child.pid, signal.SIGKILL)
     whole_lines = child.output.split(b"\n")[:-1]
     channel.send({"id": child.trial["id"], "results": [json.loads(line) for line in whole_lines]})
-    os.waitpid(child.pid, 0)
-    laboratory.clean_up(child.trial)

@@ -7,14 +7,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, TypedDict
 
 import pytest
 
 from .channel import redirect_to_nothing
 from .guard import Guard
-from .patch import LiveCode, Patch
+from .patch import LiveCode, Patch, declared_encoding
 from .tracer import Tracer
 
 
@@ -29,15 +28,29 @@ class Trial(TypedDict):
     trace: bool
 
 
+class _Unhooked:
+    """Stands in for a plugin that others may look up, and has none of its hooks."""
+
+    def __init__(self, plugin: object) -> None:
+        self._plugin = plugin
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._plugin, name)
+
+
 class Laboratory:
-    def __init__(self, session: pytest.Session, scratch: Path) -> None:
+    def __init__(self, session: pytest.Session, scratch: str) -> None:
         self._session = session
-        self._scratch = scratch
+        self._scratch = os.path.realpath(scratch)
         self._root = str(session.config.invocation_params.dir)
         self.items = {self.id_of(item): item for item in session.items}
         self._code = LiveCode(self._root)
         self._outcomes: set[str] = set()
-        session.config.pluginmanager.register(self)
+        plugins = session.config.pluginmanager
+        plugins.register(self)
+        # Nobody reads a trial's progress.
+        if reporter := plugins.unregister(name="terminalreporter"):
+            plugins.register(_Unhooked(reporter), "terminalreporter")
 
     def id_of(self, item: pytest.Item) -> str:
         path = os.path.relpath(item.path, self._root).replace(os.sep, "/")
@@ -45,6 +58,13 @@ class Laboratory:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._outcomes.add(report.outcome)
+
+    def prepare(self, trial: Trial) -> None:
+        """Fills caches before the fork, or else every trial would fill them for itself."""
+        for node, _ in trial["tests"]:
+            self.items[node].location  # noqa: B018
+        if trial["patch"]:
+            declared_encoding(self._root, trial["patch"]["path"])
 
     def run(self, trial: Trial) -> Iterator[dict[str, object]]:
         """One result for each test, up to and including the first that does not pass."""
@@ -84,7 +104,7 @@ class Laboratory:
         os.mkdir(tempfile.tempdir)
         redirect_to_nothing(1, 2)
         sys.dont_write_bytecode = True
-        return Guard(str(self._scratch))
+        return Guard(self._scratch)
 
     def _run_item(self, item: pytest.Item, following: pytest.Item | None) -> str:
         self._outcomes.clear()

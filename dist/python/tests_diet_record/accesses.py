@@ -127,17 +127,9 @@ class Accesses:
         def noting_import(name: str, package: str | None = None, level: int = 0) -> object:
             module = import_by_name(name, package, level)
             if (filename := filename_of(module)) and (path := self._places.source(filename)):
-                caller = self._places.caller(_getframe(1))
-                # A patch names its target in a string, which says more than the import does.
-                is_patch = "unittest.mock" in caller.via
-                # Django takes only the folder of an installed app's package, none of its names.
-                is_app = caller.function == "django.apps.config.create" and not name.endswith(
-                    "apps"
-                )
-                if not (
-                    caller.is_test_tool or is_patch or (is_app and path.endswith("__init__.py"))
-                ):
-                    self._journal.note("holds", path)
+                kind = self._places.caller(_getframe(1)).how_it_holds(path)
+                if kind:
+                    self._journal.note(kind, path)
             return module
 
         # Under this name, tracebacks and warnings skip the frame as they do its neighbours.

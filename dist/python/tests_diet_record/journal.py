@@ -5,10 +5,12 @@ from __future__ import annotations
 from _json import encode_basestring_ascii
 from os import O_APPEND, O_CREAT, O_WRONLY, close, write
 from os import open as open_descriptor
+from sys import _getframe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from types import FrameType
 
     Field = str | int | Sequence["Field"]
 
@@ -21,9 +23,18 @@ class Hits(dict[int, None]):
     """The places run since the last switch. Probed code holds this among its constants."""
 
     __hash__ = object.__hash__  # type: ignore[assignment]
+    note_call: Callable[[int, FrameType | None], None]
 
-    def __reduce__(self) -> tuple[type[dict[int, None]], tuple[()]]:
-        return dict, ()
+    def __missing__(self, entry: int) -> None:
+        """A function's first probe reads its place, and so comes here once in each unit."""
+        self[entry] = None
+        self.note_call(entry, _getframe(1).f_back)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Code that is pickled by value gets a stand-in, which needs nothing of ours to load."""
+        from collections import defaultdict
+
+        return defaultdict, (bool,)
 
 
 class Unit:
@@ -41,8 +52,12 @@ class Unit:
 class Journal:
     def __init__(self, path: str) -> None:
         self.hits = Hits()
+        self.hits.note_call = self.note_call
         self.session = Unit("session", "")
         self.rearm: Callable[[], None] = lambda: None
+        # The place of line 0 of each file whose lines are recorded, by its code objects' name for it.
+        self.first_places: dict[str, int] = {}
+        self._calls: set[tuple[int, int]] = set()
         self._path: str | None = path
         self._stack = [self.session]
         self._lines: list[str] = []
@@ -62,6 +77,15 @@ class Journal:
 
     def knows(self, path: str) -> bool:
         return path in self._files
+
+    def note_call(self, entry: int, frame: FrameType | None) -> None:
+        """A function starts at the place `entry`. Libraries between it and its caller are skipped."""
+        first_places = self.first_places
+        while frame is not None:
+            if (filename := frame.f_code.co_filename) in first_places:
+                self._calls.add((entry, first_places[filename] + (frame.f_lineno or 0)))
+                return
+            frame = frame.f_back
 
     def enter(self, unit: Unit) -> Unit:
         self._settle()
@@ -96,6 +120,7 @@ class Journal:
 
     def finish(self) -> None:
         self._settle()
+        self._lines.append(f'["calls",{[place for call in list(self._calls) for place in call]}]')
         self.write("end")
         self._flush()
 

@@ -17,10 +17,12 @@ class ModuleRuns:
     def begin(self, first_place: int, depth: int = 1) -> None:
         frame = _getframe(depth)
         imported = getattr(frame.f_globals.get("__spec__"), "_initializing", False)
-        # runpy, reload and hand-made loaders hand the whole module to their caller.
-        held = not imported and not self._places.caller(frame.f_back).is_test_tool
+        caller = self._places.caller(frame.f_back)
         path = self._places.source(frame.f_code.co_filename) or ""
-        self._journal.note("holds" if held else "loads", path)
+        # runpy, reload and hand-made loaders hand the whole module to their caller.
+        self._journal.note("loads" if imported or caller.is_test_tool else "holds", path)
+        if caller.how_it_holds(path) == "lends":
+            self._journal.note("lends", path)
         self._journal.write("module", str(frame.f_globals.get("__name__")), path)
         unit = self._journal.enter(Unit("statement", first_place))
         self._running.setdefault(first_place, []).append(unit)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from sys import _getframe
 
 from .journal import Journal
 from .module_run import ModuleRuns
@@ -23,8 +24,8 @@ def watch_lines(journal: Journal, places: Places, modules: ModuleRuns) -> None:
     events, disable = monitoring.events, monitoring.DISABLE
     set_local_events, line_event = monitoring.set_local_events, events.LINE
     tool = next(number for number in _TOOL_IDS if monitoring.get_tool(number) is None)
-    hits = journal.hits
-    first_places: dict[str, int] = {}
+    hits, first_places, note_call = journal.hits, journal.first_places, journal.note_call
+    entries: set[int] = set()
     spent: list[CodeType] = []
     spend = spent.append
 
@@ -43,17 +44,26 @@ def watch_lines(journal: Journal, places: Places, modules: ModuleRuns) -> None:
         if code.co_name.startswith("<") or not code.co_flags & _FUNCTION:
             return disable
         set_local_events(tool, code, line_event)
-        if _starts_on_its_first_line(code, offset):
-            hits[first_places[filename] + code.co_firstlineno] = None
-            return None
-        return disable
+        line = _entry_line(code, offset)
+        entry = first_places[filename] + line
+        if line != code.co_firstlineno:
+            entries.add(entry)
+            return disable
+        # A body such as that of `def f(): return 1` raises no line event.
+        if entry not in hits:
+            hits[entry] = None
+            note_call(entry, _getframe(1).f_back)
+        return None
 
     def on_line(code: CodeType, line: int) -> object:
         if code.co_name == "<module>":
             modules.step(first_places[code.co_filename], line)
         else:
-            hits[first_places[code.co_filename] + line] = None
+            place = first_places[code.co_filename] + line
+            hits[place] = None
             spend(code)
+            if place in entries:
+                note_call(place, _getframe(1).f_back)
         return disable
 
     def on_return(code: CodeType, _offset: int, _value: object) -> None:
@@ -93,10 +103,7 @@ def stop_watching() -> None:
                 monitoring.register_callback(tool, event, None)
 
 
-def _starts_on_its_first_line(code: CodeType, offset: int) -> bool:
-    """Such a body, as in `def f(): return 1`, raises no line event."""
-    after_start = offset + 2
-    return any(
-        start <= after_start < end and line == code.co_firstlineno
-        for start, end, line in code.co_lines()
-    )
+def _entry_line(code: CodeType, offset: int) -> int:
+    """The line of the first instruction after the one at which the function starts."""
+    lines = (line for _, end, line in code.co_lines() if line and end > offset + 2)
+    return next(lines, code.co_firstlineno)

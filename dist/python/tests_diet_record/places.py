@@ -46,6 +46,21 @@ class Caller:
     def is_test_tool(self) -> bool:
         return self.library in _TEST_TOOLS or self.library.startswith("tests_diet_")
 
+    def how_it_holds(self, path: str) -> str | None:
+        """What to note of a module that this caller imported by a computed name."""
+        # A patch names its target in a string, which says more than the import does.
+        is_patch = "unittest.mock" in self.via or self.library == "mock"
+        # Django takes only the folder of an installed app's package, none of its names.
+        is_package = path.endswith("__init__.py") and not path.endswith(
+            f"{sep}apps{sep}__init__.py"
+        )
+        is_app = is_package and self.function == "django.apps.config.create"
+        # An import hook only passes the module on.
+        is_hook = self.function.endswith(".exec_module")
+        if self.is_test_tool or is_patch or is_app or is_hook:
+            return None
+        return "lends" if self.library else "holds"
+
 
 class Places:
     def __init__(self, root: str, installed_copies: tuple[str, ...]) -> None:

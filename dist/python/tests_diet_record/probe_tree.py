@@ -55,8 +55,8 @@ def _probe_top_level(block: list[ast.stmt]) -> list[ast.stmt]:
 def _probe_functions(statement: ast.stmt) -> None:
     if isinstance(statement, _FUNCTIONS):
         head = int(_is_docstring(statement.body[0]))
-        entered = _probe_block(statement.body[head:]) or [_hit(statement.lineno)]
-        statement.body[head:] = entered
+        first, *rest = _probe_block(statement.body[head:]) or [statement]
+        statement.body[head:] = [_entry(first.lineno), *rest]
     else:
         for block in _blocks(statement):
             for inner in block:
@@ -88,6 +88,11 @@ def _hit(line: int) -> ast.stmt:
     at = _at(line)
     slot = ast.Subscript(ast.Constant(_HITS, **at), _place(line, at), _STORE, **at)
     return ast.Assign([slot], ast.Constant(None, **at), **at)
+
+
+def _entry(line: int) -> ast.stmt:
+    at = _at(line)
+    return ast.Expr(ast.Subscript(ast.Constant(_HITS, **at), _place(line, at), _LOAD, **at), **at)
 
 
 def _tell(method: str, line: int, *arguments: ast.expr) -> ast.stmt:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 # It compiles functions from their bytecode, and would choke on a probe.
 _READS_BYTECODE = b"numba"
+_PROBES_VERSION = 2
 
 
 class Prober:
@@ -64,13 +65,14 @@ class Prober:
         except (OSError, SyntaxError, ValueError, RecursionError):
             # The usual loader then raises it, with the usual traceback.
             return None
-        return bind(code, self._journal.first_place(path), self._journal.hits, self._modules)
+        first_place = self._journal.first_places[filename] = self._journal.first_place(path)
+        return bind(code, first_place, self._journal.hits, self._modules)
 
     def _compile(
         self, filename: str, source: bytes, flavour: str, rewrite: Rewrite | None
     ) -> CodeType:
         """Probed bytecode has a cache of its own, where a plain run never looks."""
-        name = ascii((filename, flavour, sys.version, sys.flags.optimize)).encode()
+        name = ascii((_PROBES_VERSION, filename, flavour, sys.version, sys.flags.optimize)).encode()
         cached = os.path.join(self._cache, source_hash(0, name).hex())
         stamp = source_hash(0, source)
         try:

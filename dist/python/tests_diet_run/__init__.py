@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from . import versions  # noqa: F401
 from .narrowing import Narrowing
 from .output import OutputLimit
 from .results import Results

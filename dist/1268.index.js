@@ -1,1 +1,0 @@
-var s=Object.defineProperty;var d=(E,_)=>s(E,"name",{value:_,configurable:!0});const M=1268,O=[1268],P={1268:((E,_,o)=>{o.r(_),o.d(_,{command:d(()=>t.G,"command")});var n=o(8995),t=o(1475),m=o(9698);const u=(0,n.createRequire)(import.meta.url)})};export{M as id,O as ids,P as modules};

@@ -1,7 +1,7 @@
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { RETIRED } from "../../domain/test-map.ts";
-import { blockOf } from "../../languages/python/codebase/definitions.ts";
-import { linesOf, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
+import { membersOf } from "../../languages/python/codebase/classes.ts";
+import { bindingOf, linesOf, linesReaching, nameOf, placeOf } from "../compare/statements.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, Flow } from "./flow.ts";
 import { markRan, markSite, markUnits, unitsOfStatement, where } from "./marks.ts";
@@ -80,11 +80,13 @@ export function holdsLasting({ world }: Flow, owner: Site, unit: number): boolea
     const isEarly = (each: number) => each !== RETIRED && world.map.units[each]?.kind !== "test";
     markUnits(flow, [...unitsWithin(world, owner)].filter(isEarly), cause);
     // Or a test made it, and a cache keeps it.
-    const makers = blockOf(owner.node).children.filter((each) =>
-      /^__(init|new)__$/.test(nameOf(each)),
-    );
-    for (const node of makers)
-      flow.suspects.push({ ...owner, node, units: unitsWithin(world, { ...owner, node }), cause });
+    const members = membersOf(bindingOf(owner.module, owner.node));
+    for (const { scope, node } of ["__init__", "__new__"].flatMap(
+      (name) => members.get(name) ?? [],
+    )) {
+      const maker = { module: scope.module, node };
+      flow.suspects.push({ ...maker, units: unitsWithin(world, maker), cause });
+    }
   });
   return holders.everything !== undefined || holders.units.has(unit);
 }

@@ -14,6 +14,7 @@ export const diet = await importSource(
   "evidence/trials/referee.ts",
   "evidence/witnesses.ts",
   "languages/parser.ts",
+  "languages/python/codebase/parse.ts",
   "languages/python/codebase/syntax.ts",
 );
 

@@ -5,13 +5,14 @@ import { memoizeWeakly } from "../../domain/memo.ts";
 import type { TestCase } from "../../domain/suite.ts";
 import { indentOf, lineAround, lineEndAt } from "../../languages/lines.ts";
 import type { Parse } from "../../languages/parser.ts";
+import { parsePython } from "../../languages/python/codebase/parse.ts";
 import {
   type Binding,
   type Module,
   type Scope,
   scopeOf,
 } from "../../languages/python/codebase/scope.ts";
-import { parsePython, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import { commentsAbove, extentOf } from "../../languages/python/extent.ts";
 import { tidy } from "../../languages/tidy.ts";
 import type { FileEditor, TestChange } from "../file-editor.ts";

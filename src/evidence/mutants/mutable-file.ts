@@ -4,12 +4,12 @@ import { lineFinder } from "../../domain/lines.ts";
 import { memoize } from "../../domain/memo.ts";
 import type { SourceText } from "../../domain/source.ts";
 import type { Parse } from "../../languages/parser.ts";
+import { parsePython } from "../../languages/python/codebase/parse.ts";
 import {
   calledName,
   descendants,
   expressionOf,
   field,
-  parsePython,
   type Syntax,
 } from "../../languages/python/codebase/syntax.ts";
 import { type Binding, createMutant, type Mutant, type MutatedFile } from "./mutant.ts";

@@ -1,6 +1,6 @@
 import { lineFinder, lineStarts } from "../../domain/lines.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
-import type { Span } from "../../domain/source.ts";
+import { spanAt } from "../../domain/spans.ts";
 import { undecorated } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
 import {
@@ -176,19 +176,4 @@ export function linesReaching(module: Module, statement: Syntax): LineRange {
     return headerLinesOf(module, statement);
   const owner = ancestors(statement).find(isStatement);
   return headerLinesOf(module, owner ?? statement);
-}
-
-/** Of spans that are in order and do not overlap, the one that holds the offset. */
-export function spanAt<Each extends Span>(
-  spans: readonly Each[],
-  offset: number,
-): Each | undefined {
-  let low = -1;
-  for (let high = spans.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if ((spans[middle] as Each).start <= offset) low = middle;
-    else high = middle;
-  }
-  const span = spans[low];
-  return span && span.end > offset ? span : undefined;
 }

@@ -66,16 +66,15 @@ export function markNewlyLoaded(flow: Flow, site: Site, cause: Cause): void {
 export function markFirstLoad(flow: Flow, path: string, cause: Cause): void {
   flow.once(`first load ${path}`, () => {
     const module = flow.world.after.module(path);
+    const parts = module ? runningParts(module.root) : [];
     if (!module || module.problem) {
       flow.reachAll(because(cause, "what it does at import cannot be read"));
       return;
     }
-    for (const node of module.root.children) {
-      if (guardOf(module, node)) continue;
-      markEffects(flow, { module, node }, cause);
-      for (const part of runningParts(node))
-        if (part.imports) markNewlyLoaded(flow, { module, node: part }, cause);
-    }
+    for (const node of module.root.children)
+      if (!guardOf(module, node)) markEffects(flow, { module, node }, cause);
+    for (const node of parts)
+      if (node.imports && !guardOf(module, node)) markNewlyLoaded(flow, { module, node }, cause);
   });
 }
 

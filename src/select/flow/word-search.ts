@@ -1,6 +1,6 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
-import { spanAt } from "../compare/statements.ts";
+import { spanAt } from "../../domain/spans.ts";
 import { idleSpansOf } from "./idle-text.ts";
 
 export type WordHits = { path: ProjectPath; text: string; offsets: number[] };

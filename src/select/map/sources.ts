@@ -5,8 +5,9 @@ import type { SourceTree } from "../../domain/source.ts";
 import type { TestMap } from "../../domain/test-map.ts";
 import type { Parse } from "../../languages/parser.ts";
 import type { Codebase } from "../../languages/python/codebase/codebase.ts";
+import { parsePythonLazily } from "../../languages/python/codebase/parse.ts";
 import { createModule, type Module } from "../../languages/python/codebase/scope.ts";
-import { parsePython } from "../../languages/python/codebase/syntax.ts";
+import { descendants } from "../../languages/python/codebase/syntax.ts";
 import { createResolver } from "../../languages/python/modules.ts";
 import { type Comparison, compareModules } from "../compare/compare.ts";
 
@@ -63,7 +64,7 @@ export function openVersions(
         if (reuse && !changed.has(path) && map.sources.has(path)) return reuse.module(path);
         const text = textOf(path);
         if (text === undefined) return undefined;
-        return createModule(codebase, path, text, parsePython(parse, text, "lazily"));
+        return createModule(codebase, path, text, parsePythonLazily(parse, text));
       }),
       locate: (importer, name, level) => candidates(importer, name, level).find(tree.has),
       isTestCode: (path) => suite.has(path) || /(^|\/)conftest\.py$/.test(path),
@@ -83,7 +84,10 @@ export function openVersions(
   const compare: Versions["compare"] = memoize((path) => {
     const [old, next] = [before.module(path), after.module(path)];
     if (!old || !next || old.problem || next.problem) return undefined;
-    return { old, next, ...compareModules(old, next) };
+    const comparison = compareModules(old, next);
+    // A fault in a body shows only once that is read.
+    for (const edit of comparison.edits) if (edit.kind === "added") descendants(edit.after);
+    return old.problem || next.problem ? undefined : { old, next, ...comparison };
   });
   return { before, after, candidates, compare };
 }

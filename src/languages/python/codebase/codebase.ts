@@ -6,8 +6,8 @@ import { memoize } from "../../../domain/memo.ts";
 import type { SourceTree } from "../../../domain/source.ts";
 import { loadParser } from "../../parser.ts";
 import { createResolver } from "../modules.ts";
+import { parsePython } from "./parse.ts";
 import { createModule, type Module } from "./scope.ts";
-import { parsePython } from "./syntax.ts";
 
 /** A project's Python files, each parsed when it is first needed. */
 export type Codebase = {

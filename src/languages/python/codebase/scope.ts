@@ -43,7 +43,8 @@ export function createModule(
   text: string,
   parsed: ParsedSource,
 ): Module {
-  const module = { ...parsed, codebase, path, text } as Module;
+  // The same object, since a lazy parse may yet find a problem.
+  const module = Object.assign(parsed, { codebase, path, text }) as Module;
   module.scope = readScope({ module, names: new Map(), starImports: [] }, parsed.root);
   return module;
 }

@@ -1,0 +1,16 @@
+import type { Span } from "./source.ts";
+
+/** Of spans that are in order and do not overlap, the one that holds the offset. */
+export function spanAt<Each extends Span>(
+  spans: readonly Each[],
+  offset: number,
+): Each | undefined {
+  let low = -1;
+  for (let high = spans.length; high - low > 1; ) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle] as Each).start <= offset) low = middle;
+    else high = middle;
+  }
+  const span = spans[low];
+  return span && span.end > offset ? span : undefined;
+}

@@ -36,7 +36,7 @@ export async function prepareChecks(
   const run = async (): Promise<PytestRun> => {
     // Python would take two versions of one size, written within a second, for the same.
     const addons = { env: { PYTHONDONTWRITEBYTECODE: "1" } };
-    const result = await runPytest(project, { ...scope, args: ["--maxfail=0"], addons, signal });
+    const result = await runPytest(project, { scope, args: ["--maxfail=0"], addons, signal });
     signal?.throwIfAborted();
     return result;
   };

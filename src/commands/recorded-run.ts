@@ -5,7 +5,7 @@ import { installedCopies } from "../pytest/environment.ts";
 import { type RecordedRun, recordPytest } from "../pytest/recording/recorder.ts";
 import { isNarrowed } from "../select/map/invocation.ts";
 import { suiteFiles } from "../select/static/select.ts";
-import type { SelectionPlan } from "./selection-plan.ts";
+import type { RunState, SelectionPlan } from "./selection-plan.ts";
 import { divide } from "./shards.ts";
 import type { TestOptions } from "./test.ts";
 import { updateMap } from "./update-map.ts";
@@ -18,17 +18,47 @@ export type PlanOutcome = {
   partition?: string;
 };
 
+/** A pytest that starts up while the selection is still being made, and waits before it collects. */
+export type HeadStart = {
+  run(scope: RunScope): Promise<RecordedRun>;
+  /** Ends it, if it never got its scope. */
+  dismiss(): Promise<void>;
+};
+
+export function startAhead(
+  project: Project,
+  { installation, snapshot }: RunState,
+  { args, signal }: TestOptions,
+): HeadStart {
+  const copies = installation ? installedCopies(installation, snapshot.hashes.keys()) : [];
+  let decide: (scope?: RunScope) => void;
+  const scope = new Promise<RunScope | undefined>((resolve) => {
+    decide = resolve;
+  });
+  const recorded = recordPytest(project, copies, { args, signal, scope });
+  // `run` reports a failure to start. Until then it must not count as unhandled.
+  const ended = recorded.catch(() => undefined);
+  return {
+    run(decided) {
+      decide(decided);
+      return recorded;
+    },
+    async dismiss() {
+      decide();
+      await ended;
+    },
+  };
+}
+
 /** Runs what the plan says under the recorder, and stores what that showed. */
 export async function runPlan(
   project: Project,
   first: SelectionPlan,
   options: TestOptions,
+  headStart?: HeadStart,
 ): Promise<PlanOutcome> {
-  const { shard, args, signal, within } = options;
-  const copies = first.installation
-    ? installedCopies(first.installation, first.snapshot.hashes.keys())
-    : [];
-  const record = (scope: RunScope) => recordPytest(project, copies, { ...scope, args, signal });
+  const { shard, args, within } = options;
+  const start = () => startAhead(project, first, options);
   const division = shard && divide(project, first.decision, shard.count, args);
   const partition = division?.partition;
   const scope = shard ? division?.shards[shard.index - 1]?.scope : scopeOf(first, options);
@@ -38,13 +68,13 @@ export async function runPlan(
     (scope.unlisted === "none" && scope.files?.length === 0);
 
   let plan = first;
-  let recorded = isEmpty ? undefined : await record(scope);
+  let recorded = isEmpty ? undefined : await (headStart ?? start()).run(scope);
   const unloaded = recorded ? unloadedOf(first, recorded, shard !== undefined) : [];
   if (first.traced && unloaded.length > 0) {
     const wider = { ...first, ...(await first.traced.widen(unloaded)) };
     if (sizeOf(wider.decision) > sizeOf(first.decision)) {
       plan = wider;
-      recorded = await record(scopeOf(wider, options));
+      recorded = await start().run(scopeOf(wider, options));
     }
   }
 

@@ -52,9 +52,13 @@ export type SelectionPlan = {
   };
 };
 
+export type RunState = Pick<SelectionPlan, "snapshot" | "installation">;
+
+/** `onDue` hears early that pytest will have to run, if that is plain from the change itself. */
 export async function planSelection(
   project: Project,
   options: SelectionOptions,
+  onDue?: (state: RunState) => Promise<void>,
 ): Promise<SelectionPlan> {
   // Python answers while git and the map are read.
   const asked = readInstallation(project);
@@ -93,6 +97,7 @@ export async function planSelection(
     invocation,
     installation,
     args: options.args ?? [],
+    onDue: onDue && (() => onDue(state)),
   };
   const isIdle = changes.length + suspected.length === 0 && !hasDrifted;
   const tracing = isIdle

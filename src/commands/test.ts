@@ -6,7 +6,8 @@ import { optionsToRepeat } from "../pytest/repeat-options.ts";
 import { decideAll } from "../select/decisions.ts";
 import { shadowOf, summarize } from "../select/summary.ts";
 import { decide } from "./affected.ts";
-import { planSelection, type SelectionOptions } from "./selection-plan.ts";
+import type { HeadStart } from "./recorded-run.ts";
+import { planSelection, type RunState, type SelectionOptions } from "./selection-plan.ts";
 
 export type TestOptions = SelectionOptions & {
   shard?: Shard;
@@ -37,15 +38,26 @@ export async function runTests(project: Project, options: TestOptions = {}): Pro
   }
 
   const shadowed = options.shadow ? await decide(project, { ...options, all: false }) : undefined;
-  const plan = await planSelection(project, { ...options, all: options.all || options.shadow });
-  if (plan.decision.selection.kind === "none" && !shard)
-    return report(NOTHING_RAN, { selection: summarize(plan.decision) });
+  let headStart: HeadStart | undefined;
+  const start = async (state: RunState) => {
+    headStart = (await import("./recorded-run.ts")).startAhead(project, state, options);
+  };
+  try {
+    const all = options.all || options.shadow;
+    // A shard may be left with nothing to run.
+    const plan = await planSelection(project, { ...options, all }, shard ? undefined : start);
+    if (plan.decision.selection.kind === "none" && !shard)
+      return report(NOTHING_RAN, { selection: summarize(plan.decision) });
 
-  const { runPlan } = await import("./recorded-run.ts");
-  const { run = NOTHING_RAN, decision, partition = "" } = await runPlan(project, plan, options);
-  return report(run, {
-    selection: summarize(decision),
-    shard: shard && { ...shard, partition },
-    shadow: shadowed && shadowOf(shadowed, run),
-  });
+    const { runPlan } = await import("./recorded-run.ts");
+    const outcome = await runPlan(project, plan, options, headStart);
+    const { run = NOTHING_RAN, decision, partition = "" } = outcome;
+    return report(run, {
+      selection: summarize(decision),
+      shard: shard && { ...shard, partition },
+      shadow: shadowed && shadowOf(shadowed, run),
+    });
+  } finally {
+    await headStart?.dismiss();
+  }
 }

@@ -4,9 +4,10 @@ import type { Project } from "../config/project.ts";
 import { UserError } from "../domain/errors.ts";
 import type { ProjectPath } from "../domain/ids.ts";
 import { environmentOf } from "../domain/installation.ts";
-import type { Recording, TestMap } from "../domain/test-map.ts";
+import type { MappedSource, Recording, TestMap } from "../domain/test-map.ts";
 import type { PytestRun } from "../domain/test-run.ts";
 import type { RecordedRun } from "../pytest/recording/recorder.ts";
+import { vocabularyOf } from "../select/flow/word-search.ts";
 import { isNarrowed } from "../select/map/invocation.ts";
 import { type Content, contentOf, withFailures } from "../select/map/refresh.ts";
 import { hashFile, readSource, takeSnapshot, touchedBy } from "../select/map/snapshot.ts";
@@ -99,12 +100,13 @@ function mapOf(
   });
 
   const changed = new Set(earlier?.changes.map(({ path }) => path));
-  const textOf = (path: ProjectPath) => {
-    if (!hashes.get(path) || !isPublic(path)) return undefined;
-    return (
-      (changed.has(path) ? undefined : earlier?.map.sources.get(path)?.text()) ??
-      readSource(project.root, path)
-    );
+  const sourceOf = (path: ProjectPath): MappedSource => {
+    const lines = { groups: () => groupsOf(path), calls: () => callsOf(path) };
+    const isKept = hashes.get(path) && isPublic(path);
+    const known = changed.has(path) ? undefined : earlier?.map.sources.get(path);
+    const text = isKept ? (known?.text() ?? readSource(project.root, path)) : undefined;
+    const words = text === undefined ? undefined : (known?.words() ?? vocabularyOf(text));
+    return { ...lines, text: () => text, words: () => words };
   };
   const { shard, partition = "", recorded } = outcome;
   return {
@@ -115,12 +117,7 @@ function mapOf(
     environment: environmentOf(installation),
     hashes,
     untracked,
-    sources: new Map(
-      paths.map((path) => [
-        path,
-        { text: () => textOf(path), groups: () => groupsOf(path), calls: () => callsOf(path) },
-      ]),
-    ),
+    sources: new Map(paths.map((path) => [path, sourceOf(path)])),
     owed: owedAfter(plan, recording, recorded?.run),
     shard: shard && { ...shard, partition, firstFresh },
   };

@@ -54,6 +54,8 @@ export type Call = [line: number, caller: ProjectPath, callerLine: number];
 export type MappedSource = {
   /** As it was when it ran. Never kept for a file that git ignores, which may hold secrets. */
   text(): string | undefined;
+  /** The vocabulary of that text, so that a search need not read it. */
+  words(): string | undefined;
   groups(): LineGroup[];
   calls(): Call[];
 };

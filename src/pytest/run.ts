@@ -1,5 +1,5 @@
-import { writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { Project } from "../config/project.ts";
 import { messageOf } from "../domain/errors.ts";
 import { type NodeId, pathOf } from "../domain/ids.ts";
@@ -10,7 +10,9 @@ import { type Addons, pytestCommand } from "./command.ts";
 import { type Ending, supervise } from "./supervise.ts";
 import { judgeRun } from "./verdict.ts";
 
-export type RunOptions = RunScope & {
+export type RunOptions = {
+  /** pytest starts up meanwhile, and waits for it. If it comes to nothing, pytest just ends. */
+  scope?: RunScope | Promise<RunScope | undefined>;
   /** Files or tests, read as pytest reads its own arguments: one that does not exist is an error. */
   targets?: readonly NodeId[];
   args?: readonly string[];
@@ -18,10 +20,11 @@ export type RunOptions = RunScope & {
   signal?: AbortSignal;
 };
 
+const WHOLE_SUITE: RunScope = {};
 const NO_PYTEST = /^(.*): No module named pytest\s*$/;
 const OTHER_PYTHON = 'name another interpreter with --python or the "python" setting';
 
-/** With neither `files` nor `targets`, runs the whole suite. A missing pytest is `incomplete`. */
+/** With neither a scope's `files` nor `targets`, runs the whole suite. A missing pytest is `incomplete`. */
 export async function runPytest(project: Project, options: RunOptions = {}): Promise<PytestRun> {
   const start = performance.now();
   const elapsed = () => (performance.now() - start) / 1000;
@@ -39,15 +42,17 @@ export async function runPytest(project: Project, options: RunOptions = {}): Pro
   } catch (error) {
     return cannotRun(explainFailedStart(project, error));
   }
+  const scope = await (options.scope ?? WHOLE_SUITE);
+  if (!scope) return cannotRun("pytest was not needed after all.");
   const python = NO_PYTEST.exec(ending.output)?.[1];
   if (python)
     return cannotRun(`pytest is not installed for ${python}. Install it, or ${OTHER_PYTHON}.`);
   keepLog(project, ending.output);
-  return { ...judgeRun(ending, options.files !== undefined), seconds: elapsed() };
+  return { ...judgeRun(ending, scope.files !== undefined), seconds: elapsed() };
 }
 
 function launch(project: Project, options: RunOptions): Promise<Ending> {
-  return inScratchFolder("tests-diet-run-", (folder) => {
+  return inScratchFolder("tests-diet-run-", async (folder) => {
     const planPath = join(folder, "plan.json");
     const plugins = [...(options.addons?.plugins ?? []), "tests_diet_run"];
     const ownArgs = [
@@ -60,15 +65,29 @@ function launch(project: Project, options: RunOptions): Promise<Ending> {
     writeFileSync(planPath, JSON.stringify({ ...planOf(project, options), ownArgs }));
     const command = pytestCommand(project, { ...options.addons, plugins: [] });
     command.argv.push(...ownArgs, ...(options.args ?? []));
-    return supervise(command, folder, project.settings.hangSeconds, options.signal);
+    const [ending] = await Promise.all([
+      supervise(command, folder, project.settings.hangSeconds, options.signal),
+      handOver(options.scope ?? WHOLE_SUITE, planPath),
+    ]);
+    return ending;
   });
 }
 
-function planOf({ root }: Project, { files, unlisted = "foreign", targets = [] }: RunOptions) {
+/** The plugin waits for as long as the plan is there and the scope is not. */
+async function handOver(pending: RunOptions["scope"], planPath: string): Promise<void> {
+  const scope = await pending;
+  if (!scope) return rmSync(planPath, { force: true });
+  const { files, unlisted = "foreign" } = scope;
+  const rules = files?.map(({ path, spared, only }) => ({ path, spared, only })) ?? null;
+  writeAtomically(
+    join(dirname(planPath), "scope.json"),
+    JSON.stringify({ files: rules, unlisted }),
+  );
+}
+
+function planOf({ root }: Project, { targets = [] }: RunOptions) {
   return {
     root,
-    files: files?.map(({ path, spared, only }) => ({ path, spared, only })) ?? null,
-    unlisted,
     // Absolute, so that none can be taken for an option.
     targets: targets.map((id) => resolve(root, pathOf(id)) + id.slice(pathOf(id).length)),
   };

@@ -9,7 +9,8 @@ import { passing, testReport } from "../support/test-report.js";
 
 const NEVER_LOADED = "raise SystemError('this file must not be loaded')\n";
 
-async function runIn(repo, options, root = ".") {
+async function runIn(repo, { files, unlisted, ...rest }, root = ".") {
+  const options = { ...rest, scope: { files, unlisted } };
   const overrides = { python: join(VENV_BIN, "python") };
   const run = await runPytest(await openProject({ cwd: repo.root, root, overrides }), options);
   return { ...run, ids: run.results.map(({ id }) => id) };

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupLines, unitsOf } from "../../src/domain/line-groups.ts";
-import { createWordSearch } from "../../src/select/flow/word-search.ts";
+import { groupLines, runsOfUnits, unitsOf } from "../../src/domain/line-groups.ts";
+import { createWordSearch, vocabularyOf } from "../../src/select/flow/word-search.ts";
 import { decodeMap, encodeMap } from "../../src/select/map/store.ts";
 import { createRepo } from "../support/repo.js";
 import { edited, program, render } from "./programs.js";
@@ -57,7 +57,7 @@ test("over a series of random edits, every test that would see another value run
 test("grouping lines loses no unit and invents none", () => {
   const table = fc.array(fc.array(fc.nat(40), { minLength: 1 }));
   const roundTrip = fc.property(table, (unitsByLine) => {
-    const groups = groupLines(unitsByLine.entries());
+    const groups = groupLines(unitsByLine.map(runsOfUnits).entries());
     const restored = unitsByLine.map((_, line) =>
       unitsOf(groups.find(([lines]) => lines.includes(line))),
     );
@@ -100,13 +100,16 @@ test("the search skips comments and docstrings, and never code or another string
   ];
   const finds = fc.property(fc.array(fc.constantFrom(...idle, ...live)), (pieces) => {
     const text = pieces.join("");
-    const found = createWordSearch(() => new Map([["m.py", text]]))("WORD")[0]?.offsets ?? [];
+    const search = createWordSearch(
+      () => new Map([["m.py", vocabularyOf(text)]]),
+      () => text,
+    );
+    const found = search("WORD")[0]?.offsets ?? [];
     const offsetOf = (index) =>
       pieces.slice(0, index).join("").length + pieces[index].indexOf("WORD");
     const wanted = pieces.flatMap((piece, index) => (live.includes(piece) ? offsetOf(index) : []));
 
-    // After nested quotes, which it cannot follow, it skips nothing.
-    expect(found).toEqual(text.includes('y["#"]') ? expect.arrayContaining(wanted) : wanted);
+    expect(found).toEqual(wanted);
   });
   fc.assert(finds, { seed: SEED });
 });

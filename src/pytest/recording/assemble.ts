@@ -1,8 +1,9 @@
 import { append } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
-import { groupLines } from "../../domain/line-groups.ts";
+import { groupLines, runsOfUnits } from "../../domain/line-groups.ts";
 import { RETIRED, type Recording, SESSION, type Unit } from "../../domain/test-map.ts";
 import type { PytestRun } from "../../domain/test-run.ts";
+import { dropRepeats } from "../../domain/units.ts";
 import { describeChild } from "./children.ts";
 import { type Entry, FILE_STRIDE, type Journal } from "./journals.ts";
 
@@ -59,11 +60,13 @@ export function assemble(
   if (planned < 0 || run.results.length < planned) return undefined;
 
   const lines = [...assembly.ran].map(([path, byLine]) => {
-    const entries = Object.entries(byLine).map(([line, ran]) => [Number(line), ran] as const);
-    return [path, groupLines(entries as [number, number[]][])] as const;
+    const entries = Object.entries(byLine).map(
+      ([line, ran]) => [Number(line), runsOfUnits(ran)] as const,
+    );
+    return [path, groupLines(entries)] as const;
   });
   return {
-    units,
+    units: units.map(dropRepeats),
     lines: new Map(lines),
     calls: assembly.calls,
     suiteFiles: [...assembly.suiteFiles],

@@ -1,4 +1,5 @@
 import type { ProjectPath } from "../../domain/ids.ts";
+import { subsetOf } from "../../domain/line-groups.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
@@ -42,12 +43,11 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const queue: Step[] = suspects.map(({ units, ...site }) => ({ ...site, ran: maskOf(units) }));
   const suspected = new Set(suspects.flatMap(({ units }) => [...units]));
   // Not by masks: this is asked of every file that holds a word, and a mask is as long as the suite.
-  const wasRun = (path: ProjectPath) =>
-    [...world.unitsOn(path)].some((unit) => suspected.has(unit));
+  const runners = subsetOf(world.map.units.length, (unit) => suspected.has(unit));
   const isBarren = (path: ProjectPath) =>
     world.unitsBy("testsIn", path).length > 0 &&
     !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");
-  const sieve = memoize((path: ProjectPath) => wasRun(path) && !isBarren(path));
+  const sieve = memoize((path: ProjectPath) => world.wasRunBy(path, runners) && !isBarren(path));
   const callers = findCallers(world, sieve);
 
   for (const step of queue) {

@@ -21,22 +21,13 @@ import { markImportEdits, markNewlyLoaded } from "./import-edits.ts";
 import { markImporters } from "./importers.ts";
 import { markModule, markRan, markSite, markTopLevel, markUnits, markWithin } from "./marks.ts";
 import { markMember } from "./members.ts";
-import { mentionsOf } from "./mentions.ts";
+import { markMovedLines } from "./moved-lines.ts";
 import { markName } from "./names.ts";
 import { markProse } from "./prose.ts";
 import { doctestsOf } from "./pytest-names.ts";
-import type { Site } from "./world.ts";
+import type { Site, World } from "./world.ts";
 
 type Versions = { old: Module; next: Module };
-
-const READS_LINE_NUMBERS = [
-  "f_lineno",
-  "tb_lineno",
-  "co_firstlineno",
-  "getframeinfo",
-  "extract_stack",
-  "extract_tb",
-];
 
 /** Marks what differs between the recorded text of a module and its text now. */
 export function markEditedModule(flow: Flow, path: ProjectPath): void {
@@ -48,10 +39,8 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
     return;
   }
   const { old, next, edits, moves } = comparison;
-  // Python refuses some code that the parser accepts, so only comments need no second opinion.
-  if (edits.length > 0 || withoutComments(old) !== withoutComments(next)) {
+  if (mayNotLoad(flow.world, path))
     keepFirst(flow.loads, path, { step: `${path} changed, so it must still load` });
-  }
   const imports: Site[] = [];
   for (const edit of edits) {
     const site =
@@ -71,6 +60,14 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
   }
   markImportEdits(flow, imports);
   markMovedLines(flow, path, moves);
+}
+
+/** Python refuses some code that the parser accepts, so only comments need no second opinion. */
+export function mayNotLoad({ compare }: World, path: ProjectPath): boolean {
+  const comparison = compare(path);
+  if (!comparison) return true;
+  const { old, next, edits } = comparison;
+  return edits.length > 0 || withoutComments(old) !== withoutComments(next);
 }
 
 /** `from __future__ import annotations` makes text of every annotation in the module. */
@@ -210,31 +207,4 @@ function markExports(flow: Flow, site: Site, cause: Cause): boolean {
   const differing = [...was, ...is].filter((name) => was.includes(name) !== is.includes(name));
   for (const name of ["__all__", ...differing]) markName(flow, path, name, cause);
   return true;
-}
-
-/** Code that only moved behaves as before, but for a test that looks at line numbers. */
-function markMovedLines(flow: Flow, path: ProjectPath, moves: ReadonlyMap<number, number[]>): void {
-  const { world } = flow;
-  const moved = [...moves].filter(([from, [to]]) => from !== to).map(([from]) => from);
-  if (moved.length === 0 || !world.before.isTestCode(path)) return;
-  const readers = READS_LINE_NUMBERS.flatMap((word) => mentionsOf(world, word)).flatMap(
-    ({ module, node, role }) => {
-      const place = placeOf(node);
-      return role !== "docstring" && place.in === "function"
-        ? [...world.unitsOn(module.path, linesReaching(module, place.statement))]
-        : [];
-    },
-  );
-  const ran =
-    readers.length > 0
-      ? world.unitsOn(path, [
-          moved.reduce((a, b) => Math.min(a, b)),
-          moved.reduce((a, b) => Math.max(a, b)),
-        ])
-      : new Set();
-  markUnits(
-    flow,
-    readers.filter((unit) => ran.has(unit)),
-    { step: `lines moved in ${path}, and code that reads line numbers runs with them` },
-  );
 }

@@ -32,12 +32,11 @@ export function isExported(world: World, path: ProjectPath, name: string): boole
 }
 
 /** Whether any code may add to the `__all__` of another module. */
-const editsExports = memoizeWeakly((world: World) =>
-  world
-    .search("__all__")
-    .some(({ text, offsets }) =>
-      offsets.some((at) => /^(["']|\.__all__(\.|\s*\+?=))/.test(text.slice(at - 1, at + 20))),
-    ),
+const editsExports = memoizeWeakly(
+  (world: World) =>
+    world.search("__all__", (_, text, at) =>
+      /^(["']|\.__all__(\.|\s*\+?=))/.test(text.slice(at - 1, at + 20)),
+    ).length > 0,
 );
 
 /** The names that a module's first `__getattr__` answers for. Undefined if that may be any. */

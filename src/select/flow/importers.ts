@@ -7,7 +7,8 @@ import { isStatement, nodeAt, placeOf } from "../compare/statements.ts";
 import { markHolders } from "./computed-imports.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
 import { guardOf, markSite, markUnits, where } from "./marks.ts";
-import { mentionsOf, type Sieve } from "./mentions.ts";
+import { mentionsOf } from "./mentions.ts";
+import type { Sieve } from "./word-search.ts";
 import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
@@ -51,12 +52,16 @@ const importsByModule = memoizeWeakly((world: World) =>
 );
 
 /** `from . import x` does not spell the package that it takes from. */
-function dotsOnlyImports({ map, before }: World, folder: ProjectPath): Site[] {
-  const inside = [...map.sources.keys()].filter(
+function dotsOnlyImports(world: World, folder: ProjectPath): Site[] {
+  const inside = [...world.map.sources.keys()].filter(
     (path) => folder === "." || path.startsWith(`${folder}/`),
   );
-  return inside.flatMap((path) => {
-    const found = [...(before.tree.read(path)?.text.matchAll(/\bfrom *\.+ *import\b/g) ?? [])];
+  return sitesMatching(world, inside, /\bfrom *\.+ *import\b/g);
+}
+
+function sitesMatching({ before }: World, paths: readonly ProjectPath[], pattern: RegExp): Site[] {
+  return paths.flatMap((path) => {
+    const found = [...(before.tree.read(path)?.text.matchAll(pattern) ?? [])];
     const module = found.length > 0 ? before.module(path) : undefined;
     return module ? found.map(({ index }) => ({ module, node: nodeAt(module.root, index) })) : [];
   });
@@ -75,12 +80,7 @@ export function importsTaking(world: World, path: ProjectPath, name: string): Im
 }
 
 const starImportsOf = memoizeWeakly((world: World) => {
-  const isStar: Sieve = (_, text, at) => /^import[\s\\]*\*/.test(text.slice(at, at + 80));
-  const sites = world.search("import").flatMap(({ path, text, offsets }) => {
-    const stars = offsets.filter((at) => isStar(path, text, at));
-    const module = stars.length > 0 ? world.before.module(path) : undefined;
-    return module ? stars.map((at) => ({ module, node: nodeAt(module.root, at) })) : [];
-  });
+  const sites = sitesMatching(world, [...world.map.sources.keys()], /\bimport[\s\\]*\*/g);
   return memoize((path: ProjectPath) => sites.flatMap((site) => linksFrom(world, site, path)));
 });
 

@@ -54,8 +54,9 @@ export function markMember(flow: Flow, owner: Site, versions: readonly Site[], f
     const others = [...world.unitsBy("testNamed", name), ...world.unitsBy("names", name)];
     markUsersAmong(flow, owner, lookups, others, cause);
     const heirs = isTest ? usersOf(flow, owner) : undefined;
-    if (heirs?.everything) flow.reachAll(because(cause, "any test class may inherit it"));
-    for (const path of heirs?.collects.keys() ?? []) keepFirst(flow.collects, path, cause);
+    // Collecting is enough: the tests of that name are marked, and a new one runs by itself.
+    const files = heirs?.everything ? world.map.suiteFiles : (heirs?.collects.keys() ?? []);
+    for (const path of files) keepFirst(flow.collects, path, cause);
   };
   flow.once(`member ${where(owner)} ${name}`, () => flow.postponed.push(follow));
 }

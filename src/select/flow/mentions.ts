@@ -1,7 +1,7 @@
-import type { ProjectPath } from "../../domain/ids.ts";
 import { ancestors, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import { isInAnnotation } from "../compare/fingerprint.ts";
 import { isDocstring, isStatement, nodeAt } from "../compare/statements.ts";
+import type { Sieve } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
 export type Mention = Site & {
@@ -10,17 +10,13 @@ export type Mention = Site & {
   annotates: boolean;
 };
 
-/** Decides from the text alone whether an occurrence is worth parsing its file for. */
-export type Sieve = (path: ProjectPath, text: string, offset: number) => boolean;
-
 /** Where a word stands in the recorded code. Comments and keyword names are left out. */
-export function mentionsOf(world: World, word: string, sieve: Sieve = () => true): Mention[] {
-  return world.search(word).flatMap(({ path, text, offsets }) => {
-    const wanted = offsets.filter((offset) => sieve(path, text, offset));
-    const module = wanted.length > 0 ? world.before.module(path) : undefined;
+export function mentionsOf(world: World, word: string, sieve?: Sieve): Mention[] {
+  return world.search(word, sieve).flatMap(({ path, offsets }) => {
+    const module = world.before.module(path);
     if (!module) return [];
-    world.effort.spent += wanted.length;
-    return wanted.flatMap((offset) => {
+    world.effort.spent += offsets.length;
+    return offsets.flatMap((offset) => {
       const node = nodeAt(module.root, offset);
       // In a tree with errors, what looks like nothing may be a use.
       const role = roleOf(node) ?? (module.problem ? "name" : undefined);

@@ -21,9 +21,10 @@ import { isExported, newlyAnswered } from "./exports.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { importsTaking, markImporters, stemOf } from "./importers.ts";
 import { guardOf, markModule, markScript, markSite, markUnits, where } from "./marks.ts";
-import { expressionAt, isBeingBound, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { expressionAt, isBeingBound, type Mention, mentionsOf } from "./mentions.ts";
 import { markPytestName } from "./pytest-names.ts";
 import { isModule, wholesaleUsesOf } from "./wholesale.ts";
+import type { Sieve } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
 /** Outside its module, a global is named after a dot, or after the colon of `"module:name"`. */
@@ -201,11 +202,9 @@ const isMemberName = memoizeWeakly((world: World) =>
   memoize(
     (name: string) =>
       BUILT_IN_MEMBER.test(name) ||
-      world
-        .search(name)
-        .some(({ text, offsets }) =>
-          offsets.some((at) => /(\bself\.|[ \t]def )$/.test(text.slice(Math.max(at - 6, 0), at))),
-        ),
+      world.search(name, (_, text, at) =>
+        /(\bself\.|[ \t]def )$/.test(text.slice(Math.max(at - 6, 0), at)),
+      ).length > 0,
   ),
 );
 

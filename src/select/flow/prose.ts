@@ -13,10 +13,11 @@ import {
 import { mayShow } from "./classes.ts";
 import { because, type Cause, type Flow } from "./flow.ts";
 import { markSite, markUnits, where } from "./marks.ts";
-import { callTaking, expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { callTaking, expressionAt, type Mention, mentionsOf } from "./mentions.ts";
 import { doctestsOf } from "./pytest-names.ts";
 import { heirsOf } from "./references.ts";
 import { type Lookup, markUsersAmong } from "./users.ts";
+import type { Sieve } from "./word-search.ts";
 import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 

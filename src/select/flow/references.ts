@@ -3,7 +3,8 @@ import { assignedValue, resolveExpression } from "../../languages/python/codebas
 import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { ancestors, calledName, field } from "../../languages/python/codebase/syntax.ts";
 import { bindingOf, definitionsAround, isClass, scopeAt } from "../compare/statements.ts";
-import { expressionAt, type Mention, mentionsOf, type Sieve } from "./mentions.ts";
+import { expressionAt, type Mention, mentionsOf } from "./mentions.ts";
+import type { Sieve } from "./word-search.ts";
 import type { World } from "./world.ts";
 import { writesAt } from "./writes.ts";
 

@@ -20,15 +20,9 @@ import {
 import { scopeAt } from "../compare/statements.ts";
 import { givenFor } from "./hidden-writes.ts";
 import { namesOfModule, stemOf } from "./importers.ts";
-import {
-  callTaking,
-  expressionAt,
-  isBeingBound,
-  type Mention,
-  mentionsOf,
-  type Sieve,
-} from "./mentions.ts";
+import { callTaking, expressionAt, isBeingBound, type Mention, mentionsOf } from "./mentions.ts";
 import { referencesTo } from "./references.ts";
+import type { Sieve } from "./word-search.ts";
 import { lineAround } from "./word-search.ts";
 import type { Site, World } from "./world.ts";
 
@@ -74,13 +68,11 @@ function textOf({ scope, node }: { scope: Scope; node: Syntax }): string {
 }
 
 function aliasesOf(world: World, word: string): string[] {
+  const aliasAt = (text: string, at: number) =>
+    RENAMING.exec(text.slice(at + word.length, at + word.length + 200))?.[1];
   return world
-    .search(word)
-    .flatMap(({ text, offsets }) =>
-      offsets.flatMap(
-        (at) => RENAMING.exec(text.slice(at + word.length, at + word.length + 200))?.[1] ?? [],
-      ),
-    );
+    .search(word, (_, text, at) => aliasAt(text, at) !== undefined)
+    .flatMap(({ text, offsets }) => offsets.flatMap((at) => aliasAt(text, at) ?? []));
 }
 
 function escapesOf(world: World, path: ProjectPath): WholesaleUse[] {

@@ -1,3 +1,4 @@
+import { append } from "../../domain/collections.ts";
 import type { ProjectPath } from "../../domain/ids.ts";
 import { memoize } from "../../domain/memo.ts";
 import { spanAt } from "../../domain/spans.ts";
@@ -5,30 +6,53 @@ import { idleSpansOf } from "./idle-text.ts";
 
 export type WordHits = { path: ProjectPath; text: string; offsets: number[] };
 
-const WORD = /[\w\u0080-\uffff]+/g;
+/** Decides from the text alone whether an occurrence is worth parsing its file for. */
+export type Sieve = (path: ProjectPath, text: string, offset: number) => boolean;
+
+export type WordSearch = (word: string, sieve?: Sieve) => WordHits[];
+
+const WORD = /[\w\u0080-\ufefe\uff00-\uffff]+/g;
 const WORD_CHARACTER = /[\w\u0080-\ufefe\uff00-\uffff]/;
-/** Scanning all text for one word is quick. An index pays off only once many are asked for. */
-const SEARCHES_BEFORE_INDEX = 30;
+/** Scanning every vocabulary for one word is quick. An index pays off only once many are asked for. */
+const SEARCHES_BEFORE_INDEX = 100;
+
+/** The distinct words outside comments and docstrings, each between two spaces. */
+export function vocabularyOf(text: string): string {
+  const pieces: string[] = [];
+  let from = 0;
+  for (const { start, end } of idleSpansOf(text)) {
+    pieces.push(text.slice(from, start));
+    from = end;
+  }
+  const words = [...pieces, text.slice(from)].join(" ").match(WORD);
+  return ` ${[...new Set(words)].join(" ")} `;
+}
 
 /** Finds whole words outside comments and docstrings, so that only the files which hold one need be parsed. */
 export function createWordSearch(
-  readTexts: () => ReadonlyMap<ProjectPath, string>,
-): (word: string) => WordHits[] {
-  let texts: ReadonlyMap<ProjectPath, string> | undefined;
-  let index: Map<string, ProjectPath[]> | undefined;
+  readVocabularies: () => ReadonlyMap<ProjectPath, string>,
+  textOf: (path: ProjectPath) => string,
+): WordSearch {
+  const vocabularies = memoize(() => [...readVocabularies()]);
+  const index = memoize(() => indexOf(vocabularies(undefined)));
+  const idleSpans = memoize((path: ProjectPath) => idleSpansOf(textOf(path)));
   let searches = 0;
-  const idleSpans = memoize((path: ProjectPath) => idleSpansOf(texts?.get(path) ?? ""));
-  return memoize((word) => {
-    texts ??= readTexts();
-    if (++searches > SEARCHES_BEFORE_INDEX) index ??= indexOf(texts);
-    const hits: WordHits[] = [];
-    for (const path of index ? (index.get(word) ?? []) : texts.keys()) {
-      const text = texts.get(path) ?? "";
-      const offsets = offsetsOf(word, text).filter((at) => !spanAt(idleSpans(path), at));
-      if (offsets.length > 0) hits.push({ path, text, offsets });
-    }
-    return hits;
-  });
+  const holdersOf = (word: string) => {
+    if (++searches > SEARCHES_BEFORE_INDEX) return index(undefined).get(word) ?? [];
+    const spaced = ` ${word} `;
+    return vocabularies(undefined)
+      .filter(([, words]) => words.includes(spaced))
+      .map(([path]) => path);
+  };
+  const occurrencesOf = memoize((word: string) =>
+    holdersOf(word).map((path) => ({ path, offsets: offsetsOf(word, textOf(path)) })),
+  );
+  return (word, sieve = () => true) =>
+    occurrencesOf(word).flatMap(({ path, offsets: all }) => {
+      const text = textOf(path);
+      const offsets = all.filter((at) => sieve(path, text, at) && !spanAt(idleSpans(path), at));
+      return offsets.length > 0 ? { path, text, offsets } : [];
+    });
 }
 
 export function offsetsOf(word: string, text: string): number[] {
@@ -48,14 +72,9 @@ export function lineAround(text: string, offset: number): string {
   return text.slice(text.lastIndexOf("\n", offset) + 1, text.indexOf("\n", offset) >>> 0);
 }
 
-function indexOf(texts: ReadonlyMap<ProjectPath, string>): Map<string, ProjectPath[]> {
+function indexOf(vocabularies: Iterable<[ProjectPath, string]>): Map<string, ProjectPath[]> {
   const index = new Map<string, ProjectPath[]>();
-  for (const [path, text] of texts) {
-    for (const word of new Set(text.replace(/^\uFEFF/, "").match(WORD))) {
-      const paths = index.get(word);
-      if (paths) paths.push(path);
-      else index.set(word, [path]);
-    }
-  }
+  for (const [path, words] of vocabularies)
+    for (const word of words.split(" ")) append(index, word, path);
   return index;
 }

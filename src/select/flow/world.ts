@@ -1,6 +1,6 @@
 import { append } from "../../domain/collections.ts";
 import { type ProjectPath, pathOf, testOf } from "../../domain/ids.ts";
-import { unitsOf } from "../../domain/line-groups.ts";
+import { type Subset, subsetOf, unitsOf } from "../../domain/line-groups.ts";
 import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import type { Call, LineGroup, TestMap, Unit } from "../../domain/test-map.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
@@ -8,7 +8,7 @@ import type { Syntax } from "../../languages/python/codebase/syntax.ts";
 import type { LineRange } from "../compare/statements.ts";
 import type { Versions } from "../map/sources.ts";
 import { maskOfGroup, type UnitMask } from "./unit-masks.ts";
-import { createWordSearch, type WordHits } from "./word-search.ts";
+import { createWordSearch, vocabularyOf, type WordSearch } from "./word-search.ts";
 
 /** A suite with fewer tests is quick to analyse to the end, whatever share of it is reached. */
 export const FEW_TESTS = 200;
@@ -26,11 +26,13 @@ export type World = Versions & {
   /** In places of the code that were looked at. Counted, not timed, so that every shard decides alike. */
   effort: { spent: number; worthwhile: number };
   /** In the recorded text. */
-  search(word: string): WordHits[];
+  search: WordSearch;
   /** The units that ran any of these lines; without lines, any line of the file. */
   unitsOn(path: ProjectPath, lines?: LineRange): Set<number>;
   /** The same, as a mask. */
   maskOn(path: ProjectPath, lines?: LineRange): UnitMask;
+  /** Whether any of these units ran a line of the file. */
+  wasRunBy(path: ProjectPath, units: Subset): boolean;
   /** The calls that were seen to enter a function at one of these lines. */
   callsInto(path: ProjectPath, lines: LineRange): Call[];
   /** The units for which one of `INDEXES` gives this key. */
@@ -85,10 +87,11 @@ export function openWorld(map: TestMap, versions: Versions): World {
   });
 
   const ranAtImport = memoize(() => {
+    const statements = subsetOf(map.units.length, (unit) => map.units[unit]?.kind === "statement");
     const ran = new Map<number, Map<ProjectPath, number[]>>();
     for (const path of map.sources.keys()) {
       for (const group of groupsOf(path)) {
-        for (const unit of unitsOf(group).filter((each) => map.units[each]?.kind === "statement")) {
+        for (const unit of statements.within(group)) {
           const files = ran.get(unit) ?? new Map<ProjectPath, number[]>();
           ran.set(unit, files.set(path, [...(files.get(path) ?? []), ...group[0]]));
         }
@@ -97,9 +100,10 @@ export function openWorld(map: TestMap, versions: Versions): World {
     return ran;
   });
 
-  const texts = () =>
+  const textOf = (path: ProjectPath) => versions.before.tree.read(path)?.text ?? "";
+  const vocabularies = () =>
     new Map(
-      [...map.sources.keys()].map((path) => [path, versions.before.tree.read(path)?.text ?? ""]),
+      [...map.sources].map(([path, { words }]) => [path, words() ?? vocabularyOf(textOf(path))]),
     );
   return {
     ...versions,
@@ -112,13 +116,14 @@ export function openWorld(map: TestMap, versions: Versions): World {
         LEAST_EFFORT,
       ),
     },
-    search: createWordSearch(texts),
+    search: createWordSearch(vocabularies, textOf),
     unitsOn(path, lines) {
       const units = new Set<number>();
       for (const group of groupsOn(path, lines)) for (const unit of members(group)) units.add(unit);
       return units;
     },
     maskOn: (path, lines) => groupsOn(path, lines).reduce((mask, group) => mask | masks(group), 0n),
+    wasRunBy: (path, units) => groupsOf(path).some((group) => units.within(group).length > 0),
     callsInto: (path, [first, last]) =>
       callsOf(path).filter(([line]) => line >= first && line <= last),
     unitsBy: (name, key) => index(name).get(key) ?? [],

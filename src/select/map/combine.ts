@@ -1,7 +1,10 @@
 import type { ProjectPath } from "../../domain/ids.ts";
-import { groupLines, unitsOf } from "../../domain/line-groups.ts";
+import { groupLines, runsOfStretches, stretchesOf, subsetOf } from "../../domain/line-groups.ts";
 import { memoize } from "../../domain/memo.ts";
+import type { Span } from "../../domain/source.ts";
+import { spanAt } from "../../domain/spans.ts";
 import { type LineGroup, RETIRED, SESSION, type Unit } from "../../domain/test-map.ts";
+import { joinFacts } from "../../domain/units.ts";
 
 /** Some units, the lines that they ran, and which of the units are to stay. */
 export type Part = {
@@ -17,126 +20,114 @@ export type Combined = {
   groupsOf(path: ProjectPath): LineGroup[];
 };
 
-/** The units that ran a line, and those that replace the others that did. */
-type Runners = { ran: number[]; replacing: number[] };
-
-const LISTS = [
-  "fixtures",
-  "names",
-  "uses",
-  "loads",
-  "holds",
-  "lends",
-  "runs",
-  "reads",
-  "lists",
-  "probes",
-  "misses",
-  "starts",
-  "blind",
-] as const;
+/** Who ran a line, by the new numbers. `replacing` take the places of those that do not stay. */
+type Runners = { isSession: boolean; ran: Span[]; replacing: number[] };
 
 /** Numbers the units anew. Fixtures stay as long as a test that stays uses them. */
 export function combine(parts: readonly Part[]): Combined {
-  const session: Unit = { kind: "session", name: "" };
-  const units: Unit[] = [session, { kind: "retired", name: "" }];
-  let lastStart = units.length;
-  const numberings = parts.map((part) => {
-    lastStart = units.length;
-    const kept = keptUnits(part);
-    const numbering = part.units.map((unit, index) => {
-      if (unit.kind === "session") absorb(session, unit);
-      if (unit.kind === "session" || unit.kind === "retired")
-        return unit.kind === "session" ? SESSION : -1;
-      return kept.has(index) ? units.push(unit) - 1 : -1;
-    });
-    for (const [offset, unit] of units.slice(lastStart).entries()) {
-      const uses = unit.uses?.map((index) => numbering[index] ?? -1).filter((index) => index >= 0);
-      units[lastStart + offset] = withoutRepeats({ ...unit, uses });
-    }
-    return numbering;
-  });
-  units[SESSION] = withoutRepeats({ ...session, uses: undefined });
-
+  const session = parts
+    .flatMap(({ units }) => units[SESSION] ?? [])
+    .reduce(joinFacts, { kind: "session", name: "" });
+  const units: Unit[] = [
+    { ...session, uses: undefined },
+    { kind: "retired", name: "" },
+  ];
+  const placed = parts.map((part) => place(part, units));
+  const lastStart = placed.at(-1)?.first ?? units.length;
   const [only] = parts;
-  const isUnchanged =
-    parts.length === 1 &&
-    numberings[0]?.every((number, index) => number === index || index === RETIRED);
-  if (only && isUnchanged) return { units, lastStart, groupsOf: only.groupsOf };
+  if (only && parts.length === 1 && only.units.length === units.length)
+    return { units, lastStart, groupsOf: only.groupsOf };
 
-  const successors = new Map(units.map((unit, index) => [keyOf(unit), index]));
-  /** For a test or a fixture that does not stay, the unit that takes its place, or -1. */
-  const successorOf = (unit: Unit | undefined) =>
-    unit && /^(test|fixture|retired)$/.test(unit.kind)
-      ? (successors.get(keyOf(unit)) ?? -1)
-      : undefined;
-
+  const successorOf = findSuccessors(
+    placed.flatMap(({ dropped }) => dropped),
+    units,
+  );
   const groupsOf = (path: ProjectPath): LineGroup[] => {
     const byLine = new Map<number, Runners>();
-    for (const [position, part] of parts.entries()) {
-      const numbering = numberings[position] ?? [];
+    for (const { part, runnersOf } of placed) {
       for (const group of part.groupsOf(path)) {
-        const own: Runners = { ran: [], replacing: [] };
-        for (const index of unitsOf(group)) {
-          const number = numbering[index] ?? -1;
-          if (number >= 0) own.ran.push(number);
-          else {
-            const successor = successorOf(part.units[index]);
-            if (successor !== undefined) own.replacing.push(successor);
-          }
+        const own = runnersOf(group, successorOf);
+        const joined = memoize((earlier: Runners) => join(earlier, own));
+        for (const line of group[0]) {
+          const earlier = byLine.get(line);
+          byLine.set(line, earlier ? joined(earlier) : own);
         }
-        const joined = memoize((earlier: Runners | undefined) =>
-          earlier
-            ? {
-                ran: earlier.ran.concat(own.ran),
-                replacing: earlier.replacing.concat(own.replacing),
-              }
-            : own,
-        );
-        for (const line of group[0]) byLine.set(line, joined(byLine.get(line)));
       }
     }
-    const settled = memoize(withRetired);
+    const settled = memoize(runsOf);
     return groupLines([...byLine].map(([line, runners]) => [line, settled(runners)]));
   };
   return { units, lastStart, groupsOf };
 }
 
+/** Appends the part's units that stay. They keep their order, so a stretch of them stays one. */
+function place(part: Part, units: Unit[]) {
+  const first = units.length;
+  const kept = keptUnits(part);
+  const gone = subsetOf(part.units.length, (index) => !kept[index]);
+  const numberOf = (index: number) => first + index - gone.countBefore(index);
+  const dropped: Unit[] = [];
+  part.units.forEach((unit, index) => {
+    const uses = unit.uses?.filter((used) => kept[used]).map(numberOf);
+    if (kept[index]) units.push(uses ? { ...unit, uses } : unit);
+    else dropped.push(unit);
+  });
+  const runnersOf = (group: LineGroup, successorOf: (unit: Unit) => number | undefined) => {
+    const leaving = gone.within(group);
+    return {
+      isSession: leaving[0] === SESSION,
+      ran: stretchesOf(group)
+        .map(({ start, end }) => ({ start: numberOf(start), end: numberOf(end) }))
+        .filter(({ start, end }) => start < end),
+      replacing: leaving
+        .map((index) => successorOf(part.units[index] as Unit))
+        .filter((successor) => successor !== undefined),
+    } satisfies Runners;
+  };
+  return { part, first, dropped, runnersOf };
+}
+
+/** For a test or a fixture that does not stay, the unit that takes its place, or -1. */
+function findSuccessors(dropped: readonly Unit[], units: readonly Unit[]) {
+  const names = new Set(dropped.map(({ name }) => name));
+  const numbers = new Map<string, number>();
+  units.forEach((unit, index) => {
+    if (names.has(unit.name)) numbers.set(keyOf(unit), index);
+  });
+  return memoize((unit: Unit) =>
+    /^(test|fixture|retired)$/.test(unit.kind) ? (numbers.get(keyOf(unit)) ?? -1) : undefined,
+  );
+}
+
+function join(a: Runners, b: Runners): Runners {
+  const ran = [...a.ran, ...b.ran];
+  // Two old lines of one part may have become one.
+  if ((b.ran[0]?.start ?? 0) < (a.ran.at(-1)?.end ?? 0)) ran.sort((x, y) => x.start - y.start);
+  return { isSession: a.isSession || b.isSession, ran, replacing: a.replacing.concat(b.replacing) };
+}
+
 /** A line that filled a cache must not be forgotten with the one test that happened to run it. */
-function withRetired({ ran, replacing }: Runners): number[] {
-  const present = new Set(replacing.length > 0 ? ran : []);
-  const isLost = ran.length === 0 || replacing.some((unit) => !present.has(unit));
-  return isLost ? [RETIRED, ...ran] : ran;
+function runsOf({ isSession, ran, replacing }: Runners): number[] {
+  const present = stretchesOf([[], runsOfStretches(ran)]);
+  const isLost =
+    (ran.length === 0 && !isSession) || replacing.some((unit) => !spanAt(present, unit));
+  const own = [...(isSession ? [SESSION] : []), ...(isLost ? [RETIRED] : [])];
+  return runsOfStretches([...own.map((start) => ({ start, end: start + 1 })), ...present]);
 }
 
 export function keyOf({ kind, name }: Unit): string {
   return `${kind} ${name}`;
 }
 
-function keptUnits({ units, keeps }: Part): Set<number> {
-  const kept = new Set<number>();
-  for (const [index, unit] of units.entries()) {
-    if (unit.kind !== "fixture" && keeps(unit, index)) kept.add(index);
-  }
-  for (const index of kept) for (const used of units[index]?.uses ?? []) kept.add(used);
+function keptUnits({ units, keeps }: Part): Uint8Array {
+  const kept = new Uint8Array(units.length);
+  const keep = (index: number): void => {
+    if (index <= RETIRED || kept[index]) return;
+    kept[index] = 1;
+    units[index]?.uses?.forEach(keep);
+  };
+  units.forEach((unit, index) => {
+    if (unit.kind !== "fixture" && keeps(unit, index)) keep(index);
+  });
   return kept;
-}
-
-function absorb(into: Unit, unit: Unit): void {
-  for (const key of LISTS) {
-    if (unit[key]) Object.assign(into, { [key]: [...(into[key] ?? []), ...unit[key]] });
-  }
-}
-
-function withoutRepeats(unit: Unit): Unit {
-  for (const key of LISTS) {
-    const list: readonly unknown[] | undefined = unit[key];
-    if (!list) continue;
-    const distinct =
-      key === "reads"
-        ? new Map(list.map((read) => [JSON.stringify(read), read])).values()
-        : new Set(list);
-    Object.assign(unit, { [key]: list.length > 0 ? [...distinct] : undefined });
-  }
-  return unit;
 }

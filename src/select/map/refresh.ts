@@ -41,11 +41,10 @@ export function contentOf(recording: Recording, earlier?: Earlier): Content {
   return {
     units,
     groupsOf,
-    callsOf: (path) =>
-      distinct([
-        ...(earlier ? movedCalls(earlier, path) : []),
-        ...(recording.calls.get(path) ?? []),
-      ]),
+    callsOf(path) {
+      const [known, seen] = [earlier ? movedCalls(earlier, path) : [], recording.calls.get(path)];
+      return seen ? distinct([...known, ...seen]) : known;
+    },
     firstFresh: lastStart,
     paths: lasting([...(old?.sources.keys() ?? []), ...recording.lines.keys()]),
     suiteFiles: lasting([...(old?.suiteFiles ?? []), ...recording.suiteFiles]),
@@ -57,18 +56,21 @@ export function contentOf(recording: Recording, earlier?: Earlier): Content {
 /** Where a recorded line now is. */
 const moverOf = memoizeWeakly(({ changes, movesIn }: Earlier) => {
   const changed = new Set(changes.map(({ path }) => path));
-  return (path: ProjectPath, line: number) =>
-    changed.has(path) ? (movesIn(path)?.get(line) ?? []) : [line];
+  return {
+    hasChanged: (path: ProjectPath) => changed.has(path),
+    moved: (path: ProjectPath, line: number) =>
+      changed.has(path) ? (movesIn(path)?.get(line) ?? []) : [line],
+  };
 });
 
 function movedCalls(earlier: Earlier, path: ProjectPath): Call[] {
-  const moved = moverOf(earlier);
-  return (earlier.map.sources.get(path)?.calls() ?? []).flatMap(
-    ([line, caller, callerLine]): Call[] => {
-      const [[to], [from]] = [moved(path, line), moved(caller, callerLine)];
-      return to && from ? [[to, caller, from]] : [];
-    },
-  );
+  const { hasChanged, moved } = moverOf(earlier);
+  const calls = earlier.map.sources.get(path)?.calls() ?? [];
+  if (!hasChanged(path) && !calls.some(([, caller]) => hasChanged(caller))) return calls;
+  return calls.flatMap(([line, caller, callerLine]): Call[] => {
+    const [[to], [from]] = [moved(path, line), moved(caller, callerLine)];
+    return to && from ? [[to, caller, from]] : [];
+  });
 }
 
 function distinct<Row extends unknown[]>(rows: readonly Row[]): Row[] {
@@ -77,27 +79,28 @@ function distinct<Row extends unknown[]>(rows: readonly Row[]): Row[] {
 
 function remainderOf(earlier: Earlier, recording: Recording, gone: ReadonlySet<ProjectPath>): Part {
   const { map, selection } = earlier;
-  const moved = moverOf(earlier);
+  const { hasChanged, moved } = moverOf(earlier);
   // A test that was due and left no record no longer exists.
-  const due =
-    selection.kind === "some"
-      ? selection.files.flatMap(({ tests }) => tests.map(({ id }) => `test ${id}`))
-      : [];
-  const replaced = new Set([
-    ...due,
-    ...recording.units.map(keyOf),
-    ...[...recording.loaded].map((path) => `statement ${path}`),
+  const due = selection.kind === "some" ? selection.files.flatMap(({ tests }) => tests) : [];
+  const replaced = new Map<Unit["kind"], Set<string>>([
+    ["test", new Set(due.map(({ id }) => id))],
+    ["statement", new Set(recording.loaded)],
   ]);
+  for (const { kind, name } of recording.units)
+    replaced.set(kind, (replaced.get(kind) ?? new Set()).add(name));
   return {
     units: map.units.map((unit) =>
-      unit.line ? { ...unit, line: moved(unit.name, unit.line)[0] ?? 0 } : unit,
+      unit.line && hasChanged(unit.name)
+        ? { ...unit, line: moved(unit.name, unit.line)[0] ?? 0 }
+        : unit,
     ),
-    keeps: (unit) => !replaced.has(keyOf(unit)) && !gone.has(pathOf(unit.name)),
-    groupsOf: (path) =>
-      (map.sources.get(path)?.groups() ?? []).map(([lines, runs]) => [
-        lines.flatMap((line) => moved(path, line)),
-        runs,
-      ]),
+    keeps: ({ kind, name }) =>
+      !replaced.get(kind)?.has(name) && (gone.size === 0 || !gone.has(pathOf(name))),
+    groupsOf(path) {
+      const groups = map.sources.get(path)?.groups() ?? [];
+      if (!hasChanged(path)) return groups;
+      return groups.map(([lines, runs]) => [lines.flatMap((line) => moved(path, line)), runs]);
+    },
   };
 }
 
@@ -150,9 +153,10 @@ export function joinShards(maps: readonly TestMap[]): TestMap | undefined {
   for (const map of shards) {
     for (const [path, hash] of map.hashes)
       hashes.set(path, (hashes.get(path) ?? hash) === hash ? hash : "");
-    for (const [path, { text }] of map.sources) {
+    for (const [path, { text, words }] of map.sources) {
       sources.set(path, {
         text: () => (hashes.get(path) ? text() : undefined),
+        words: () => (hashes.get(path) ? words() : undefined),
         groups: () => groupsOf(path),
         calls: () => distinct(shards.flatMap(({ sources }) => sources.get(path)?.calls() ?? [])),
       });

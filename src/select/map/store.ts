@@ -7,25 +7,30 @@ import { RETIRED, SESSION, type TestMap } from "../../domain/test-map.ts";
 export const MAP_FILE = "map.bin";
 export const SHARD_MAP_FILE = "shard-map.bin";
 
-const MAGIC = "tests-diet map 2\n";
+const MAGIC = "tests-diet map 3\n";
 
-/** Byte lengths; -1 stands for a text that was not kept. */
-type SourceEntry = [path: ProjectPath, text: number, groups: number, calls: number];
+/** Byte lengths; -1 stands for a part that was not kept. */
+type SourceEntry = [path: ProjectPath, text: number, words: number, groups: number, calls: number];
 type Header = Omit<TestMap, "hashes" | "sources"> & {
   hashes: [ProjectPath, string][];
   sources: SourceEntry[];
 };
 
-/** Gzipped, which also checks it: the magic line, a line of JSON, then each source's three parts. */
+/** Gzipped, which also checks it: the magic line, a line of JSON, then each source's four parts. */
 export function encodeMap(map: TestMap): Buffer {
   const parts: string[] = [];
   const sources = [...map.sources].map(([path, source]): SourceEntry => {
-    const text = source.text();
-    const groups = JSON.stringify(source.groups());
-    const calls = JSON.stringify(source.calls());
-    parts.push(text ?? "", groups, calls);
-    const textLength = text === undefined ? -1 : Buffer.byteLength(text);
-    return [path, textLength, groups.length, Buffer.byteLength(calls)];
+    const lengthOf = (part: string | undefined) => {
+      parts.push(part ?? "");
+      return part === undefined ? -1 : Buffer.byteLength(part);
+    };
+    return [
+      path,
+      lengthOf(source.text()),
+      lengthOf(source.words()),
+      lengthOf(JSON.stringify(source.groups())),
+      lengthOf(JSON.stringify(source.calls())),
+    ];
   });
   const header: Header = { ...map, hashes: [...map.hashes], sources };
   const content = Buffer.from(`${MAGIC}${JSON.stringify(header)}\n${parts.join("")}`);
@@ -45,16 +50,18 @@ export function decodeMap(stored: Buffer): TestMap | undefined {
     const header: Header = JSON.parse(content.toString("utf8", MAGIC.length, cursor));
     const sources: TestMap["sources"] = new Map();
     const take = (length: number) => {
-      const part = content.subarray(cursor, cursor + Math.max(length, 0));
+      const start = cursor;
       cursor += Math.max(length, 0);
-      return part;
+      return () => (length < 0 ? undefined : content.toString("utf8", start, start + length));
     };
-    for (const [path, textLength, groupsLength, callsLength] of header.sources) {
-      const [text, groups, calls] = [take(textLength), take(groupsLength), take(callsLength)];
+    for (const [path, textLength, wordsLength, groupsLength, callsLength] of header.sources) {
+      const [text, words] = [take(textLength), take(wordsLength)];
+      const [groups, calls] = [take(groupsLength), take(callsLength)];
       sources.set(path, {
-        text: () => (textLength < 0 ? undefined : text.toString()),
-        groups: () => JSON.parse(groups.toString("latin1")),
-        calls: () => JSON.parse(calls.toString()),
+        text,
+        words,
+        groups: () => JSON.parse(groups() ?? "[]"),
+        calls: () => JSON.parse(calls() ?? "[]"),
       });
     }
     const map = { ...header, hashes: new Map(header.hashes), sources };

@@ -22,12 +22,10 @@ const FILLER = "0";
 /** Makes a whole text of a body. */
 const BODY_HEADER = "if 0:";
 
-type File = {
-  parse: Parse;
-  text: string;
-  isLazy: boolean;
-  outcome: { problem?: string };
-  comments: Span[];
+type Request = { parse: Parse; text: string; isLazy: boolean };
+
+type File = Request & {
+  outcome: Omit<ParsedSource, "root">;
   /** One string for all the leaves with this text. */
   shared(word: string): string;
 };
@@ -41,22 +39,25 @@ type Reading = File & {
 };
 
 export function parsePython(parse: Parse, text: string): ParsedSource {
-  const file = fileOf(parse, text, false);
-  return Object.assign(file.outcome, { root: readText(file, text, 0, 0), comments: file.comments });
+  return read({ parse, text, isLazy: false }, { comments: [] });
 }
 
 /** The body of a function or a class is parsed only when it is visited, and may set `problem` then. */
 export function parsePythonLazily(parse: Parse, text: string): ParsedSource {
-  const file = fileOf(parse, text, true);
-  const comments = (passagesOf(text) ?? []).filter(({ mark }) => mark === "#");
-  return Object.assign(file.outcome, { root: readText(file, text, 0, 0), comments });
+  const outcome = {
+    get comments() {
+      return (passagesOf(text) ?? []).filter(({ mark }) => mark === "#");
+    },
+  };
+  return read({ parse, text, isLazy: true }, outcome);
 }
 
-function fileOf(parse: Parse, text: string, isLazy: boolean): File {
-  const outcome: File["outcome"] = {};
+function read(request: Request, outcome: File["outcome"]): ParsedSource {
+  const { text } = request;
   // Python ends a line there and the grammar does not, so a comment could hide code.
   if (/\r(?!\n)/.test(text)) outcome.problem = "it has a line that ends in a carriage return alone";
-  return { parse, text, isLazy, outcome, comments: [], shared: memoize((word) => word) };
+  const file: File = { ...request, outcome, shared: memoize((word) => word) };
+  return Object.assign(outcome, { root: readText(file, text, 0, 0) });
 }
 
 /** `source` is the file's text from `shift` on, apart from a made-up header. */
@@ -139,7 +140,7 @@ function readChildren(reading: Reading, node: Syntax, depth: number): void {
     const type = cursor.nodeType;
     if (type === "comment") {
       if (!reading.isLazy)
-        reading.comments.push({ start: cursor.startIndex, end: cursor.endIndex });
+        reading.outcome.comments.push({ start: cursor.startIndex, end: cursor.endIndex });
     } else if (!cursor.nodeIsNamed) {
       if (!PUNCTUATION.has(type)) tokens.push(type);
       else if (PUNCTUATED.has(node.type)) tokens.push(`${type}${children.length}`);

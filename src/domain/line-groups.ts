@@ -1,4 +1,5 @@
 import type { Span } from "./source.ts";
+import { countBelow } from "./spans.ts";
 import type { LineGroup } from "./test-map.ts";
 
 /** A group's units as stretches of indexes, in order. */
@@ -26,20 +27,16 @@ export type Subset = {
   within(group: LineGroup): number[];
 };
 
-export function subsetOf(total: number, isMember: (index: number) => boolean): Subset {
-  const members: number[] = [];
-  const counts = new Uint32Array(total + 1);
-  for (let index = 0; index < total; index++) {
-    if (isMember(index)) members.push(index);
-    counts[index + 1] = members.length;
-  }
-  const countBefore = (index: number) => counts[index] ?? members.length;
+export function subsetOf(units: Iterable<number>): Subset {
+  const members = Uint32Array.from(units).sort();
+  const countBefore = (index: number) => countBelow(members, index);
   return {
     countBefore,
     within(group) {
       const found: number[] = [];
       for (const { start, end } of stretchesOf(group))
-        for (let at = countBefore(start); at < countBefore(end); at++) found.push(members[at] ?? 0);
+        for (let at = countBefore(start); (members[at] ?? end) < end; at++)
+          found.push(members[at] ?? 0);
       return found;
     },
   };

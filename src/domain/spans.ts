@@ -14,3 +14,14 @@ export function spanAt<Each extends Span>(
   const span = spans[low];
   return span && span.end > offset ? span : undefined;
 }
+
+/** How many of these ascending numbers are lower than the limit. */
+export function countBelow(numbers: ArrayLike<number>, limit: number): number {
+  let count = 0;
+  for (let high = numbers.length; count < high; ) {
+    const middle = (count + high) >> 1;
+    if ((numbers[middle] as number) < limit) count = middle + 1;
+    else high = middle;
+  }
+  return count;
+}

@@ -43,7 +43,7 @@ export function markCaches(flow: Flow, suspects: readonly Suspect[]): void {
   const queue: Step[] = suspects.map(({ units, ...site }) => ({ ...site, ran: maskOf(units) }));
   const suspected = new Set(suspects.flatMap(({ units }) => [...units]));
   // Not by masks: this is asked of every file that holds a word, and a mask is as long as the suite.
-  const runners = subsetOf(world.map.units.length, (unit) => suspected.has(unit));
+  const runners = subsetOf(suspected);
   const isBarren = (path: ProjectPath) =>
     world.unitsBy("testsIn", path).length > 0 &&
     !MAY_STORE.test(world.before.tree.read(path)?.text ?? "");

@@ -1,7 +1,12 @@
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { lineageOf } from "../../languages/python/codebase/classes.ts";
 import { undecorated } from "../../languages/python/codebase/definitions.ts";
-import { outsideName, resolveExpression } from "../../languages/python/codebase/names.ts";
-import type { Binding, Scope } from "../../languages/python/codebase/scope.ts";
+import {
+  assignedValue,
+  outsideName,
+  resolveExpression,
+} from "../../languages/python/codebase/names.ts";
+import type { Binding, Module, Scope } from "../../languages/python/codebase/scope.ts";
 import { field, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
@@ -18,27 +23,23 @@ import { markImporters } from "./importers.ts";
 import { markSite, unitsOfStatement, where } from "./marks.ts";
 import { mentionsOf } from "./mentions.ts";
 import { markLeftover, markState } from "./state.ts";
-import type { Site } from "./world.ts";
+import type { Site, World } from "./world.ts";
 import { stateOf, type Write } from "./writes.ts";
 
 /** Libraries whose decorators and bases are known to keep no register of what they are given. */
 const KEEPS_NOTHING =
   /^(\w+$|(abc|ast|argparse|attrs?|click|collections|contextlib|dataclasses|enum|functools|hypothesis|io|json|logging|numba|pydantic|re|threading|typing(_extensions)?|unittest|warnings|django\.(test|utils))\.)/;
+/** Decorators that tag a test, and keep nothing of it. */
+const TEST_MARK = /^(pytest\.mark\.\w+|hypothesis\.(settings|given|example)|unittest\.skip\w*)$/;
 /** Calls made for an effect that can only stop the module from loading, which is checked anyway. */
 const HARMLESS_CALL = /^(print|warnings\.warn|pytest\.\w+|sys\.exit|(typing(_extensions)?)\.\w+)$/;
 
 /** What a top-level statement does beyond binding names: it may fill a register or set a switch. */
 export function markEffects(flow: Flow, site: Site, cause: Cause): void {
-  const { world } = flow;
   const { module, node } = site;
-  const parts = actingParts(module, [node]);
-  const ran = (unit: number) => partsOnLines(world, world.linesRunAtImport(unit));
-  // A method has no unit of its own, only its whole class has.
-  const isRecorded = module.codebase === world.before && placeOf(node).in === "module";
-  const all = isRecorded
-    ? [...parts, ...unitsOfStatement(flow, site).flatMap(ran)]
-    : withCallees(parts);
-  for (const write of lastingWrites(all)) markWrite(flow, site, write, cause);
+  const { parts, writes } = effectsOf(flow.world)(module)(node);
+  flow.world.effort.spent += parts.length;
+  for (const write of writes) markWrite(flow, site, write, cause);
 
   for (const { node: part } of parts) {
     if (part.type === "call" || part.type === "decorator")
@@ -48,6 +49,22 @@ export function markEffects(flow: Flow, site: Site, cause: Cause): void {
       markRegistration(flow, bindingOf(module, part), cause);
   }
 }
+
+/** Kept, since each flow that comes to a statement asks again. */
+const effectsOf = memoizeWeakly((world: World) =>
+  memoize((module: Module) =>
+    memoize((node: Syntax) => {
+      const parts = actingParts(module, [node]);
+      const ran = (unit: number) => partsOnLines(world, world.linesRunAtImport(unit));
+      // A method has no unit of its own, only its whole class has.
+      const isRecorded = module.codebase === world.before && placeOf(node).in === "module";
+      const all = isRecorded
+        ? [...parts, ...unitsOfStatement({ world }, { module, node }).flatMap(ran)]
+        : withCallees(parts);
+      return { parts, writes: lastingWrites(all) };
+    }),
+  ),
+);
 
 /** What an unchanged test file sets for the whole process is a leftover to the other files. */
 function markWrite(flow: Flow, { module }: Site, write: Write, cause: Cause): void {
@@ -101,6 +118,7 @@ function markCallEffects(flow: Flow, site: Site, cause: Cause): void {
     markImporters(flow, module.path, because(cause, `${where(site)} runs a string`));
   const isPlainCall =
     state?.kind === "global" && state.binding?.kind !== "variable" && !leadsPast(scope, callee);
+  if (isDecorator && isTestMark(scope, callee)) return;
   if (state && !isPlainCall) markState(flow, { ...site, state }, cause);
   if (HARMLESS_CALL.test(outsideName(scope, callee))) return;
   for (const argument of field(node, "arguments")?.children ?? []) {
@@ -113,6 +131,12 @@ function markCallEffects(flow: Flow, site: Site, cause: Cause): void {
       passed?.kind === "global" && (isForEffect || passed.binding?.kind === "variable");
     if (passed && isChangeable) markState(flow, { ...site, state: passed }, cause);
   }
+}
+
+/** As in `slow = pytest.mark.slow`, or `QUICK = settings(max_examples=5)`. */
+function isTestMark(scope: Scope, decorator: Syntax): boolean {
+  const value = assignedValue(scope, decorator);
+  return TEST_MARK.test(outsideName(value.scope, value.node));
 }
 
 /** Whether a callee is an attribute of a function or class, as in `@convert.register`. */

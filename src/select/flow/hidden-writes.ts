@@ -68,6 +68,8 @@ function makesAnew(definition: Syntax, attribute: string, by = definition.end): 
   });
 }
 
+const knownWritesAt = memoizeWeakly(writesAt);
+
 /** The lasting writes of some code that runs together, those made through a call's arguments too. */
 export function lastingWrites(parts: readonly Site[]): Write[] {
   const calls = groupBy(
@@ -101,7 +103,7 @@ export function lastingWrites(parts: readonly Site[]): Write[] {
     state.kind === "global" &&
     state.binding?.kind === "class" &&
     !module.text.slice(node.start, node.end).includes(`${state.name}.`);
-  const direct = parts.flatMap(writesAt);
+  const direct = parts.flatMap(knownWritesAt);
   return [
     ...throughArguments(direct.filter((write) => !isForObject(write))),
     ...throughArguments(direct.filter(isForObject)).filter((write) => !isClassItself(write)),
@@ -157,20 +159,25 @@ export function withCallees(parts: readonly Site[]): Site[] {
   const all = [...parts];
   const seen = new Set<Syntax>();
   for (let depth = 0, next = parts; depth < MAX_CALL_DEPTH; depth++) {
-    const callees = next.flatMap(({ module, node }) => calleesOf(module, node));
-    next = callees.flatMap(({ node, scope }) => {
-      if (seen.has(node)) return [];
-      seen.add(node);
-      // A decorator that takes arguments does its work in the function that it returns.
-      const nested = runningParts(blockOf(node)).filter(
-        (each) => isDefinition(each) && isStatement(each),
-      );
-      return actingParts(scope.module, [node, ...nested].map(blockOf));
+    next = next.flatMap(calleesAt).flatMap((callee) => {
+      if (seen.has(callee.node)) return [];
+      seen.add(callee.node);
+      return partsOfCall(callee);
     });
     all.push(...next);
   }
   return all;
 }
+
+/** What a call of this function does. A decorator that takes arguments does it in a nested one. */
+const partsOfCall = memoizeWeakly(({ node, scope }: Binding): Site[] => {
+  const nested = runningParts(blockOf(node)).filter(
+    (each) => isDefinition(each) && isStatement(each),
+  );
+  return actingParts(scope.module, [node, ...nested].map(blockOf));
+});
+
+const calleesAt = memoizeWeakly(({ module, node }: Site) => calleesOf(module, node));
 
 function calleesOf(module: Module, part: Syntax): Binding[] {
   const methods = (owner: Binding, names: string[]) =>

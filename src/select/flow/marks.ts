@@ -131,7 +131,7 @@ export function markScript(flow: Flow, path: ProjectPath, cause: Cause): void {
   if (isRun) markModule(flow, path, cause);
 }
 
-export function unitsOfStatement({ world }: Flow, { module, node }: Site): number[] {
+export function unitsOfStatement({ world }: Pick<Flow, "world">, { module, node }: Site): number[] {
   const [first, last] = linesOf(module, node);
   return world.unitsBy("statementsIn", module.path).filter((index) => {
     const line = world.map.units[index]?.line ?? 0;

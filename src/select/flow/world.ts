@@ -45,7 +45,7 @@ export type World = Versions & {
 const INDEXES = {
   uses: (unit) => unit.uses,
   loads: (unit) => unit.loads,
-  holds: (unit) => [...(unit.holds ?? []), ...(unit.lends ?? [])],
+  holds: ({ holds, lends }) => (holds && lends ? [...holds, ...lends] : (holds ?? lends)),
   lends: (unit) => unit.lends,
   runs: (unit) => unit.runs,
   lists: (unit) => unit.lists,
@@ -54,10 +54,10 @@ const INDEXES = {
   misses: (unit) => unit.misses,
   reads: (unit) => unit.reads?.map(({ path }) => path),
   fixture: (unit) => unit.fixtures,
-  testsIn: (unit) => (unit.kind === "test" ? [pathOf(unit.name)] : []),
-  statementsIn: (unit) => (unit.kind === "statement" ? [unit.name] : []),
+  testsIn: (unit) => (unit.kind === "test" ? [pathOf(unit.name)] : undefined),
+  statementsIn: (unit) => (unit.kind === "statement" ? [unit.name] : undefined),
   /** A test's class and function names. */
-  testNamed: (unit) => (unit.kind === "test" ? testOf(unit.name).split("::").slice(1) : []),
+  testNamed: (unit) => (unit.kind === "test" ? testOf(unit.name).split("::").slice(1) : undefined),
 } satisfies Record<string, (unit: Unit) => readonly (string | number)[] | undefined>;
 
 export function openWorld(map: TestMap, versions: Versions): World {
@@ -80,14 +80,16 @@ export function openWorld(map: TestMap, versions: Versions): World {
 
   const index = memoize((name: keyof typeof INDEXES) => {
     const units = new Map<string | number, number[]>();
-    for (const [position, unit] of map.units.entries()) {
-      for (const key of INDEXES[name](unit) ?? []) append(units, key, position);
-    }
+    const keysOf = INDEXES[name];
+    map.units.forEach((unit, position) => {
+      const keys = keysOf(unit);
+      if (keys) for (const key of keys) append(units, key, position);
+    });
     return units;
   });
 
   const ranAtImport = memoize(() => {
-    const statements = subsetOf(map.units.length, (unit) => map.units[unit]?.kind === "statement");
+    const statements = subsetOf([...index("statementsIn").values()].flat());
     const ran = new Map<number, Map<ProjectPath, number[]>>();
     for (const path of map.sources.keys()) {
       for (const group of groupsOf(path)) {

@@ -64,13 +64,14 @@ export function combine(parts: readonly Part[]): Combined {
 function place(part: Part, units: Unit[]) {
   const first = units.length;
   const kept = keptUnits(part);
-  const gone = subsetOf(part.units.length, (index) => !kept[index]);
+  const dropped: number[] = [];
+  for (let index = kept.indexOf(0); index >= 0; index = kept.indexOf(0, index + 1))
+    dropped.push(index);
+  const gone = subsetOf(dropped);
   const numberOf = (index: number) => first + index - gone.countBefore(index);
-  const dropped: Unit[] = [];
   part.units.forEach((unit, index) => {
     const uses = unit.uses?.filter((used) => kept[used]).map(numberOf);
     if (kept[index]) units.push(uses ? { ...unit, uses } : unit);
-    else dropped.push(unit);
   });
   const runnersOf = (group: LineGroup, successorOf: (unit: Unit) => number | undefined) => {
     const leaving = gone.within(group);
@@ -84,7 +85,7 @@ function place(part: Part, units: Unit[]) {
         .filter((successor) => successor !== undefined),
     } satisfies Runners;
   };
-  return { part, first, dropped, runnersOf };
+  return { part, first, dropped: dropped.map((index) => part.units[index] as Unit), runnersOf };
 }
 
 /** For a test or a fixture that does not stay, the unit that takes its place, or -1. */

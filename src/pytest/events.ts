@@ -86,7 +86,9 @@ function eventsIn(log: string): Event[] {
   const lines = readFileSync(log, "utf8").split("\n");
   return lines.flatMap((line) => {
     try {
-      return (JSON.parse(line, plainValue) as Event | undefined) ?? [];
+      // A reviver is slow, and most lines have nothing for it to do.
+      const reviver = /null|\\u00/.test(line) ? plainValue : undefined;
+      return (JSON.parse(line, reviver) as Event | undefined) ?? [];
     } catch {
       // A kill or a full disk cut this line short. The verdict notices the missing result.
       return [];

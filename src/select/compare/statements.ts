@@ -1,5 +1,5 @@
 import { lineFinder, lineStarts } from "../../domain/lines.ts";
-import { memoizeWeakly } from "../../domain/memo.ts";
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { spanAt } from "../../domain/spans.ts";
 import { undecorated } from "../../languages/python/codebase/definitions.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
@@ -98,8 +98,12 @@ function findPlace(node: Syntax): Place {
 
 export function scopeAt(module: Module, node: Syntax): Scope {
   const [definition] = definitionsAround(node);
-  return definition ? scopeOf(bindingOf(module, definition)) : module.scope;
+  return definition ? scopesIn(module)(definition) : module.scope;
 }
+
+const scopesIn = memoizeWeakly((module: Module) =>
+  memoize((definition: Syntax): Scope => scopeOf(bindingOf(module, definition))),
+);
 
 export function bindingOf(module: Module, definition: Syntax): Binding {
   const scope = scopeAt(module, definition);

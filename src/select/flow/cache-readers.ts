@@ -1,4 +1,6 @@
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
 import { decoratorNames, membersOf } from "../../languages/python/codebase/classes.ts";
+import type { Binding } from "../../languages/python/codebase/scope.ts";
 import { ancestors, dottedName, field } from "../../languages/python/codebase/syntax.ts";
 import {
   bindingOf,
@@ -18,7 +20,7 @@ import { fragmentsOf } from "./mentions.ts";
 import { markName } from "./names.ts";
 import { referencesTo } from "./references.ts";
 import { markState } from "./state.ts";
-import { holdsLasting } from "./users.ts";
+import { holdersOfLasting } from "./users.ts";
 import type { Site, World } from "./world.ts";
 
 /** A hit never enters a memoized function, so it shows only as a use of the name. */
@@ -30,10 +32,7 @@ export function markCallers(flow: Flow, site: Site, from: Cause): void {
   if (place.in === "module") markName(flow, module.path, name, cause);
   else if (place.in === "function") markSite(flow, site, cause);
   else {
-    const uses = [
-      ...referencesTo(flow.world, bindingOf(module, node)),
-      ...fragmentsOf(flow.world, name),
-    ];
+    const uses = usesOfMember(flow.world)(bindingOf(module, node));
     const isOnInstance = decoratorNames(bindingOf(module, node)).includes(
       "functools.cached_property",
     );
@@ -42,10 +41,17 @@ export function markCallers(flow: Flow, site: Site, from: Cause): void {
       const step = because(cause, `${where(use)} uses it`);
       const at = placeOf(use.node);
       if (!isOnInstance || at.in !== "function") markSite(flow, use, step);
-      else markRan(flow, use, new Set([...unitsReaching(flow.world, use)].filter(mayShare)), step);
+      else markRan(flow, use, [...unitsReaching(flow.world, use)].filter(mayShare), step);
     }
   }
 }
+
+const usesOfMember = memoizeWeakly((world: World) =>
+  memoize((member: Binding) => [
+    ...referencesTo(world, member),
+    ...fragmentsOf(world, member.name),
+  ]),
+);
 
 /** Whoever may find what a fill stored. */
 export function markReaders(flow: Flow, fill: Fill, from: Cause): void {
@@ -84,7 +90,8 @@ function sharersOf(flow: Flow, owner: Site, filler: Site): (unit: number) => boo
   const [maker] = membersOf(bindingOf(owner.module, owner.node)).get("__init__") ?? [];
   const { module, node } = maker ? { module: maker.scope.module, node: maker.node } : filler;
   const makers = world.unitsOn(module.path, linesOf(module, node));
-  return (unit) => !makers.has(unit) || holdsLasting(flow, owner, unit);
+  const holders = memoize(() => holdersOfLasting(flow, owner));
+  return (unit) => flow.canReach(unit) && (!makers.has(unit) || holders(undefined)(unit));
 }
 
 function unitsReaching(world: World, { module, node }: Site): Set<number> {

@@ -1,9 +1,17 @@
 import { matchesName } from "../../config/pytest-config.ts";
 import { memoizeWeakly } from "../../domain/memo.ts";
 import { decoratorNames } from "../../languages/python/codebase/classes.ts";
+import { parametersOf } from "../../languages/python/codebase/definitions.ts";
 import { outsideName } from "../../languages/python/codebase/names.ts";
-import { ancestors } from "../../languages/python/codebase/syntax.ts";
-import { bindingOf, isStatement, nameOf, placeOf, scopeAt } from "../compare/statements.ts";
+import { ancestors, field, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import {
+  bindingOf,
+  definitionsAround,
+  isStatement,
+  nameOf,
+  placeOf,
+  scopeAt,
+} from "../compare/statements.ts";
 import { foreignDecoratorsOf, isOpenClass } from "./classes.ts";
 import { markEffects } from "./effects.ts";
 import { because, type Cause, type Flow, keepFirst } from "./flow.ts";
@@ -76,7 +84,18 @@ function mayListMembers({ module, node, role }: Mention): boolean {
   return (
     role === "attribute" &&
     expression.field !== "left" &&
+    !isDescribedInstance(field(expression, "object")) &&
     !/^self\.__dict__|__dict__(\[|\.(get|pop|update)\()["']/.test(from(expression.start))
+  );
+}
+
+/** The object on which a descriptor's method is at work. */
+function isDescribedInstance(receiver: Syntax | undefined): boolean {
+  const [method] = receiver ? definitionsAround(receiver) : [];
+  return (
+    method !== undefined &&
+    /^__(get|set|delete)__$/.test(nameOf(method)) &&
+    parametersOf(method)[1]?.name === receiver?.text
   );
 }
 

@@ -1,3 +1,5 @@
+import { memoize, memoizeWeakly } from "../../domain/memo.ts";
+import type { Module } from "../../languages/python/codebase/scope.ts";
 import { ancestors, type Syntax } from "../../languages/python/codebase/syntax.ts";
 import { isInAnnotation } from "../compare/fingerprint.ts";
 import { isDocstring, isStatement, nodeAt } from "../compare/statements.ts";
@@ -16,14 +18,19 @@ export function mentionsOf(world: World, word: string, sieve?: Sieve): Mention[]
     const module = world.before.module(path);
     if (!module) return [];
     world.effort.spent += offsets.length;
-    return offsets.flatMap((offset) => {
-      const node = nodeAt(module.root, offset);
-      // In a tree with errors, what looks like nothing may be a use.
-      const role = roleOf(node) ?? (module.problem ? "name" : undefined);
-      return role ? { module, node, role, annotates: isInAnnotation(node) } : [];
-    });
+    const mentionAt = mentionsIn(module);
+    return offsets.map(mentionAt).filter((mention) => mention !== undefined);
   });
 }
+
+const mentionsIn = memoizeWeakly((module: Module) =>
+  memoize((offset: number): Mention | undefined => {
+    const node = nodeAt(module.root, offset);
+    // In a tree with errors, what looks like nothing may be a use.
+    const role = roleOf(node) ?? (module.problem ? "name" : undefined);
+    return role && { module, node, role, annotates: isInAnnotation(node) };
+  }),
+);
 
 function roleOf(node: Syntax): Mention["role"] | undefined {
   const statement = ancestors(node).find(isStatement);

@@ -74,8 +74,8 @@ export function usersOf({ world }: Flow, owner: Site): Flow {
   });
 }
 
-/** Whether a unit can get at an object of the class that outlives a test. */
-export function holdsLasting({ world }: Flow, owner: Site, unit: number): boolean {
+/** Tells whether a unit can get at an object of the class that outlives a test. */
+export function holdersOfLasting({ world }: Flow, owner: Site): (unit: number) => boolean {
   const holders = explore(world, `holders ${where(owner)}`, (flow, cause) => {
     const isEarly = (each: number) => each !== RETIRED && world.map.units[each]?.kind !== "test";
     markUnits(flow, [...unitsWithin(world, owner)].filter(isEarly), cause);
@@ -88,7 +88,7 @@ export function holdsLasting({ world }: Flow, owner: Site, unit: number): boolea
       flow.suspects.push({ ...maker, units: unitsWithin(world, maker), cause });
     }
   });
-  return holders.everything !== undefined || holders.units.has(unit);
+  return (unit) => holders.everything !== undefined || holders.units.has(unit);
 }
 
 function unitsWithin(world: World, { module, node }: Site): Set<number> {

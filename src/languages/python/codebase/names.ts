@@ -53,13 +53,9 @@ const starBindings = memoizeWeakly((module: Module) =>
 
 function starImported(module: Module, name: string, seen: Set<Module>): Binding[] {
   seen.add(module);
-  const { codebase } = module;
-  for (const { module: dotted, level } of module.scope.starImports.toReversed()) {
-    const path = codebase.locate(module.path, dotted, level);
-    const text = path === undefined ? "" : (codebase.tree.read(path)?.text ?? "");
+  for (const { path, text, hasStar } of starTexts(module)) {
     // Most of a large package need not be parsed to know that it lacks the name.
-    const mayHave = text.includes(name) || /import[\s\\]*\*/.test(text);
-    const source = mayHave ? codebase.module(path ?? "") : undefined;
+    const source = hasStar || text.includes(name) ? module.codebase.module(path) : undefined;
     if (!source || seen.has(source)) continue;
     const own = liveBindings(source.scope, name);
     const found = own.length > 0 ? own : starImported(source, name, seen);
@@ -67,6 +63,15 @@ function starImported(module: Module, name: string, seen: Set<Module>): Binding[
   }
   return [];
 }
+
+/** The last star import first, since it wins. */
+const starTexts = memoizeWeakly(({ codebase, scope, path: importer }: Module) =>
+  scope.starImports.toReversed().flatMap(({ module, level }) => {
+    const path = codebase.locate(importer, module, level);
+    const text = path === undefined ? "" : (codebase.tree.read(path)?.text ?? "");
+    return path === undefined ? [] : { path, text, hasStar: /import[\s\\]*\*/.test(text) };
+  }),
+);
 
 const starSources = memoizeWeakly((module: Module): Module[] =>
   module.scope.starImports.flatMap((source) => importedModule(module, source) ?? []),

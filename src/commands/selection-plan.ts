@@ -7,6 +7,7 @@ import { type Change, type Decision, deletedIn } from "../domain/selection.ts";
 import type { TestMap } from "../domain/test-map.ts";
 import { readInstallation } from "../pytest/environment.ts";
 import { findBase } from "../select/base.ts";
+import { mayNotLoad } from "../select/compare/code-text.ts";
 import { decideAll } from "../select/decisions.ts";
 import { type Invocation, readInvocation } from "../select/map/invocation.ts";
 import {
@@ -17,7 +18,7 @@ import {
   suiteSizeOf,
   type Tracing,
 } from "../select/map/reach.ts";
-import { changesSince, type Snapshot, takeSnapshot } from "../select/map/snapshot.ts";
+import { changesSince, readSource, type Snapshot, takeSnapshot } from "../select/map/snapshot.ts";
 import { MAP_FILE, readMap } from "../select/map/store.ts";
 import { keepWithin } from "../select/scope.ts";
 import { unite } from "../select/unite.ts";
@@ -69,7 +70,6 @@ export async function planSelection(
   const map = options.all ? undefined : stored;
   const found = map ? changesSince(map, snapshot, project.root) : [];
   const changes = found.filter(({ path }) => options.changed?.includes(path) ?? true);
-  const tracer = changes.length > 0 ? import("../select/map/select.ts") : undefined;
   const installation = await asked;
   const state = { snapshot, stored, invocation, installation };
   const finish = (decision: Decision) => applySettings(project, options, decision, stored);
@@ -86,6 +86,8 @@ export async function planSelection(
       ...(await finish(map.complete ? decideAll("map", [outdated]) : await statically())),
     };
 
+  if (onDue && changes.some((change) => needsRun(project, map, change))) await onDue(state);
+
   const suspected =
     options.changed?.filter((path) => !changes.some((each) => each.path === path)) ?? [];
   const hasDrifted = !isSame(map.environment.packages, environmentOf(installation).packages);
@@ -97,12 +99,11 @@ export async function planSelection(
     invocation,
     installation,
     args: options.args ?? [],
-    onDue: onDue && (() => onDue(state)),
   };
   const isIdle = changes.length + suspected.length === 0 && !hasDrifted;
   const tracing = isIdle
     ? NO_CHANGE
-    : await (await (tracer ?? import("../select/map/select.ts"))).traceChanges(project, input);
+    : await (await import("../select/map/select.ts")).traceChanges(project, input);
 
   const gone = deletedIn(found);
   const known = new Set(map.suiteFiles);
@@ -117,6 +118,12 @@ export async function planSelection(
   };
   const widen = (unloaded: readonly ProjectPath[]) => decide(tracing.widen(unloaded));
   return { ...state, ...(await decide(tracing.reach)), traced: { ...tracing, changes, widen } };
+}
+
+/** A module whose code changed must at least be seen to load. */
+function needsRun({ root }: Project, map: TestMap, { path, kind }: Change): boolean {
+  const old = kind === "modified" ? map.sources.get(path)?.text() : undefined;
+  return old !== undefined && mayNotLoad(old, readSource(root, path) ?? "");
 }
 
 function whyOutdated(

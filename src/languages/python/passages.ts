@@ -30,6 +30,11 @@ export function passagesOf(text: string): Passage[] | undefined {
   return passages;
 }
 
+/** None, if the text cannot be read to its end. */
+export function commentsOf(text: string): Span[] {
+  return passagesOf(text)?.filter(({ mark }) => mark === "#") ?? [];
+}
+
 /** Where the first colon or closing bracket stands that is in no bracket, string or comment. */
 export function endOfCode(text: string, from: number, nesting = 0): number | undefined {
   let depth = 0;

@@ -35,22 +35,3 @@ function isAnnotation({ field, type }: Syntax): boolean {
 export function isInAnnotation(node: Syntax): boolean {
   return ancestors(node).some(isAnnotation);
 }
-
-/** Equal for texts that differ only in comments, blank lines and the ends of lines. */
-export function withoutComments({ text, comments }: Module): string {
-  let kept = "";
-  let cursor = 0;
-  for (const { start, end } of comments.toSorted((a, b) => a.start - b.start)) {
-    // A coding line is a comment that Python reads.
-    if (/coding[:=]/.test(text.slice(start, end))) continue;
-    kept += text.slice(cursor, start);
-    cursor = end;
-  }
-  const lines = (kept + text.slice(cursor)).split("\n");
-  // Nothing may follow the backslash that continues a line, not even a space or an empty line.
-  const tidy = (line: string) => (line.includes("\\") ? line.replace(/\r$/, "") : line.trimEnd());
-  return lines
-    .map(tidy)
-    .filter((line, index) => line || lines[index - 1]?.includes("\\"))
-    .join("\n");
-}

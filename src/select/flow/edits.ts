@@ -2,8 +2,8 @@ import type { ProjectPath } from "../../domain/ids.ts";
 import { blockOf } from "../../languages/python/codebase/definitions.ts";
 import type { Module } from "../../languages/python/codebase/scope.ts";
 import { descendants, type Syntax } from "../../languages/python/codebase/syntax.ts";
+import { mayNotLoad } from "../compare/code-text.ts";
 import type { Edit } from "../compare/compare.ts";
-import { withoutComments } from "../compare/fingerprint.ts";
 import {
   isDefinition,
   isFunction,
@@ -25,7 +25,7 @@ import { markMovedLines } from "./moved-lines.ts";
 import { markName } from "./names.ts";
 import { markProse } from "./prose.ts";
 import { doctestsOf } from "./pytest-names.ts";
-import type { Site, World } from "./world.ts";
+import type { Site } from "./world.ts";
 
 type Versions = { old: Module; next: Module };
 
@@ -39,7 +39,7 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
     return;
   }
   const { old, next, edits, moves } = comparison;
-  if (mayNotLoad(flow.world, path))
+  if (edits.length > 0 || mayNotLoad(old.text, next.text))
     keepFirst(flow.loads, path, { step: `${path} changed, so it must still load` });
   const imports: Site[] = [];
   for (const edit of edits) {
@@ -60,14 +60,6 @@ export function markEditedModule(flow: Flow, path: ProjectPath): void {
   }
   markImportEdits(flow, imports);
   markMovedLines(flow, path, moves);
-}
-
-/** Python refuses some code that the parser accepts, so only comments need no second opinion. */
-export function mayNotLoad({ compare }: World, path: ProjectPath): boolean {
-  const comparison = compare(path);
-  if (!comparison) return true;
-  const { old, next, edits } = comparison;
-  return edits.length > 0 || withoutComments(old) !== withoutComments(next);
 }
 
 /** `from __future__ import annotations` makes text of every annotation in the module. */

@@ -7,7 +7,6 @@ import { memoize } from "../../domain/memo.ts";
 import { type Change, deletedIn } from "../../domain/selection.ts";
 import type { TestMap } from "../../domain/test-map.ts";
 import { loadParser } from "../../languages/parser.ts";
-import { mayNotLoad } from "../flow/edits.ts";
 import { type FileContext, markChange } from "../flow/files.ts";
 import { because, type Cause, Flow, keepFirst, stepsOf } from "../flow/flow.ts";
 import { markImporters } from "../flow/importers.ts";
@@ -32,8 +31,6 @@ export type TraceInput = {
   invocation: Invocation;
   installation: Installation;
   args: readonly string[];
-  /** Called if it is certain, before the change has been followed, that pytest will have to run. */
-  onDue?(): Promise<void>;
 };
 
 const NEARLY_ALL = 0.95;
@@ -53,9 +50,6 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
     await loadParser("python"),
   );
   const world = openWorld(map, versions);
-  const isDue = (path: ProjectPath) => map.sources.has(path) && mayNotLoad(world, path);
-  if (input.onDue && changes.some(({ path, kind }) => kind === "modified" && isDue(path)))
-    await input.onDue();
   const flow = new Flow(world, Math.max(world.testCount * NEARLY_ALL, FEW_TESTS));
   const context = contextOf(project, input);
 

@@ -5,7 +5,7 @@ import { spanAt } from "../../../domain/spans.ts";
 import type { Parse, TreeCursor } from "../../parser.ts";
 import { type Gap, gapsIn } from "../gaps.ts";
 import { importsOf } from "../imports.ts";
-import { passagesOf } from "../passages.ts";
+import { commentsOf } from "../passages.ts";
 import type { ParsedSource, Syntax } from "./syntax.ts";
 
 const NONE: readonly never[] = [];
@@ -46,7 +46,7 @@ export function parsePython(parse: Parse, text: string): ParsedSource {
 export function parsePythonLazily(parse: Parse, text: string): ParsedSource {
   const outcome = {
     get comments() {
-      return (passagesOf(text) ?? []).filter(({ mark }) => mark === "#");
+      return commentsOf(text);
     },
   };
   return read({ parse, text, isLazy: true }, outcome);

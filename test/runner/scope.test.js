@@ -18,6 +18,16 @@ async function runIn(repo, { files, unlisted, ...rest }, root = ".") {
 
 const whole = (...paths) => paths.map((path) => ({ path, spared: [] }));
 
+test("a pytest whose scope comes to nothing ends without collecting", async (t) => {
+  const repo = createRepo(t, { "test_a.py": "open('collected', 'w')\ndef test(): pass\n" });
+  const overrides = { python: join(VENV_BIN, "python") };
+  const project = await openProject({ cwd: repo.root, overrides });
+
+  const run = await runPytest(project, { scope: Promise.resolve(undefined) });
+
+  expect([run.verdict, repo.exists("collected")]).toEqual(["incomplete", false]);
+});
+
 test("listed files run in the project's order, and only if pytest would collect them", async (t) => {
   const repo = createRepo(t, {
     "pytest.ini": "[pytest]\ntestpaths = second first named.py other.py\n",

@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readFileSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
@@ -31,6 +31,28 @@ describe.concurrent("the map", () => {
     repo.replace("calc.py", "a * b", "b * a");
 
     expect(await selectedIn(repo)).toEqual([MUL]);
+  });
+
+  test("starts pytest once for an edit, and not at all for a comment", async (t) => {
+    const repo = await recorded(t, {
+      "conftest.py": "import os\nopen(os.environ.get('STARTS', os.devnull), 'a').write('x')\n",
+    });
+    repo.env.STARTS = join(repo.scratch, "starts");
+    repo.replace("calc.py", "def mul", "# A comment.\ndef mul");
+    expect((await outcomesOf(repo, "test")).selection.kind).toBe("none");
+    expect(existsSync(repo.env.STARTS)).toBe(false);
+
+    repo.replace("calc.py", "a * b", "b * a");
+
+    expect((await outcomesOf(repo, "test")).ran).toEqual([MUL]);
+    expect(readFileSync(repo.env.STARTS, "utf8")).toBe("x");
+  });
+
+  test("runs every importer of a module that has a syntax error in a new function", async (t) => {
+    const repo = await recorded(t);
+    repo.write({ "calc.py": `${CALC}\n\ndef div(a, b):\n    return a // // b\n` });
+
+    expect(await selectedIn(repo)).toEqual([ADD, MUL]);
   });
 
   test("remembers what filled a cache after the test that did so has stopped using it", async (t) => {

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { groupLines, runsOfUnits, unitsOf } from "../../src/domain/line-groups.ts";
 import { createWordSearch, vocabularyOf } from "../../src/select/flow/word-search.ts";
+import { combine } from "../../src/select/map/combine.ts";
 import { decodeMap, encodeMap } from "../../src/select/map/store.ts";
 import { createRepo } from "../support/repo.js";
 import { edited, program, render } from "./programs.js";
@@ -64,6 +65,39 @@ test("grouping lines loses no unit and invents none", () => {
     expect(restored).toEqual(unitsByLine.map((units) => [...new Set(units)].sort((a, b) => a - b)));
   });
   fc.assert(roundTrip, { seed: SEED });
+});
+
+test("a refreshed map keeps who ran each line, and marks a line that a test no longer runs", () => {
+  const names = fc.uniqueArray(fc.constantFrom(..."abcdefgh"), { minLength: 1 });
+  const lines = fc.array(fc.uniqueArray(fc.nat(7)), { minLength: 4, maxLength: 4 });
+  const partOf = (tests, byLine, keeps) => {
+    const own = ["session", "retired"].map((kind) => ({ kind, name: "" }));
+    const runners = byLine.map((picks) => picks.filter((pick) => pick < tests.length));
+    const runs = runners.map((picks, line) => [line, runsOfUnits(picks.map((pick) => pick + 2))]);
+    return {
+      units: [...own, ...tests.map((name) => ({ kind: "test", name }))],
+      groupsOf: () => groupLines(runs.filter(([, each]) => each.length > 0)),
+      keeps,
+      on: (line) => runners[line].map((pick) => tests[pick]),
+    };
+  };
+  const holds = fc.property(names, lines, names, lines, (was, wasOn, rerun, nowOn) => {
+    const old = partOf(was, wasOn, ({ name }) => !rerun.includes(name));
+    const fresh = partOf(rerun, nowOn, () => true);
+    const { units, groupsOf } = combine([old, fresh]);
+    for (const line of wasOn.keys()) {
+      const group = groupsOf("m.py").find(([each]) => each.includes(line)) ?? [[], []];
+      const now = [...old.on(line).filter((name) => !rerun.includes(name)), ...fresh.on(line)];
+      const lost = old.on(line).some((name) => !now.includes(name)) ? ["retired"] : [];
+
+      expect(
+        unitsOf(group)
+          .map((index) => units[index].name || units[index].kind)
+          .sort(),
+      ).toEqual([...now, ...lost].sort());
+    }
+  });
+  fc.assert(holds, { seed: SEED, numRuns: 300 });
 });
 
 test("a damaged map is refused, and one that was edited by hand never crashes its reader", async (t) => {

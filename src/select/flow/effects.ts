@@ -24,7 +24,7 @@ import { markSite, unitsOfStatement, where } from "./marks.ts";
 import { mentionsOf } from "./mentions.ts";
 import { markLeftover, markState } from "./state.ts";
 import type { Site, World } from "./world.ts";
-import { stateOf, type Write } from "./writes.ts";
+import { registersSubclass, stateOf, type Write } from "./writes.ts";
 
 /** Libraries whose decorators and bases are known to keep no register of what they are given. */
 const KEEPS_NOTHING =
@@ -106,7 +106,7 @@ function markCallEffects(flow: Flow, site: Site, cause: Cause): void {
   if (!callee || (node.type === "decorator" && callee.type === "call")) return;
   const isDecorator = node.type === "decorator" || node.parent?.type === "decorator";
   const isForEffect = node.parent?.type === "expression_statement";
-  if (!isDecorator && !isForEffect) return;
+  if ((!isDecorator && !isForEffect) || registersSubclass(scope, node)) return;
 
   const state = stateOf(scope, callee, false);
   if (state?.kind === "outside") {

@@ -1,6 +1,6 @@
 import type { ProjectPath } from "../../domain/ids.ts";
 import { stringValue } from "../../languages/python/codebase/literals.ts";
-import { resolveName } from "../../languages/python/codebase/names.ts";
+import { outsideName, resolveName } from "../../languages/python/codebase/names.ts";
 import { type Binding, type Scope, writtenBy } from "../../languages/python/codebase/scope.ts";
 import {
   calledName,
@@ -74,6 +74,7 @@ function mutatedBy(scope: Scope, call: Syntax): State | undefined {
     const parts = leadingName(first);
     return parts && stateNamed(scope, name ? [...parts, name] : parts, true);
   }
+  if (first && registersSubclass(scope, call)) return stateOf(scope, first, false);
   if (!callee || !MUTATOR.test(calledName(call))) return undefined;
   const state = stateOf(
     scope,
@@ -85,6 +86,14 @@ function mutatedBy(scope: Scope, call: Syntax): State | undefined {
   if (state?.kind === "outside")
     return isForEffect && !state.name.startsWith("functools") ? state : undefined;
   return callee.type === "attribute" ? state : undefined;
+}
+
+/** `Mapping.register(Row)` changes what `Row` counts as, and nothing for any other class. */
+export function registersSubclass(scope: Scope, call: Syntax): boolean {
+  return (
+    calledName(call) === "register" &&
+    /^(collections\.abc|numbers)\.\w+\.register$/.test(outsideName(scope, call))
+  );
 }
 
 /** The lasting thing that an expression leads into, if there is one. */

@@ -30,7 +30,7 @@ _TEST_TOOLS = (
     "pytest_cov",
 )
 # These parts of pytest read files for whoever calls them, as the standard library does.
-_FILE_HELPERS = ("_pytest._py.path", "_pytest.legacypath", "_pytest.pytester", "py._path.")
+_FILE_HELPERS = ("_pytest._py.", "_pytest.legacypath", "_pytest.pytester", "py._")
 
 
 class Caller:

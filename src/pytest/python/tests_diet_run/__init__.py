@@ -27,7 +27,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 # The innermost wrapper, so that pytest's capture has begun and no conftest has loaded yet.
 @pytest.hookimpl(wrapper=True, trylast=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, args: list[str]
+) -> Generator[None, object, object]:
     options = early_config.known_args_namespace
     if not options.tests_diet_plan:
         return (yield)
@@ -49,7 +51,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
         plugins.register(OutputLimit(resources), "tests-diet-output")
 
     try:
-        yield
+        outcome = yield
     except Exception as error:
         results.note_start_up_error(error)
         raise
@@ -60,7 +62,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
         plugins.register(narrowing, "tests-diet-narrowing")
     if scope["files"] is not None or plan["targets"]:
         plugins.register(NoCoverageThreshold(), "tests-diet-partial")
-    return None
+    return outcome
 
 
 def hide_arguments(own: list[str]) -> None:

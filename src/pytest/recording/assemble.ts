@@ -195,15 +195,21 @@ function credit(assembly: Assembly, entry: Entry, indexes: number[], inChild: bo
       assembly.suiteFiles.add(unit.name);
       break;
     case "starts": {
-      const [, , pid, command, folder] = entry;
+      const [, , pid, command, folder, library] = entry;
       const child = describeChild(command, folder, assembly.gitRoot);
       const journal = child.isOneProgram ? assembly.children.get(pid) : undefined;
       assembly.children.delete(pid);
       add("starts", child.program);
       if (journal) readProcess(assembly, journal, index);
-      else if (child.mayReadRepository) add("blind", `the child process ${child.program}`);
+      else if (child.mayReadRepository && !isReportLabel(unit, child.program, library))
+        add("blind", `the child process ${child.program}`);
     }
   }
+}
+
+/** A plugin such as pytest-benchmark asks git, outside any test, for a commit to name in its report. */
+function isReportLabel({ kind }: Unit, program: string, library: string): boolean {
+  return (kind === "session" || kind === "retired") && program === "git" && library !== "";
 }
 
 type PathList = "loads" | "holds" | "lends" | "runs" | "lists" | "probes";

@@ -12,7 +12,7 @@ export type Child = {
 
 /** They ask about the machine, or read only their input and the files that their arguments name. */
 const SELF_CONTAINED =
-  /^(uname|ldconfig|sysctl|lscpu|nproc|getconf|hostname|whoami|id|which|locale|fc-list|stty|tput|echo|printf|true|false|sleep|date|ver|sw_vers|lsb_release|cat|less|more|sed|head|tail|sort|tr|wc|cut|diff|touch|tee)$/;
+  /^(uname|ldconfig|sysctl|lscpu|nproc|getconf|hostname|whoami|id|which|locale|fc-list|stty|tput|echo|printf|true|false|sleep|date|ver|sw_vers|lsb_release|file|cat|less|more|sed|head|tail|sort|tr|wc|cut|diff|touch|tee)$/;
 /** They also see the folder that they run in. */
 const LOCAL = /^(git|ls|grep|find)$/;
 /** Packages and plugins label themselves so at start-up, whatever the files hold. */

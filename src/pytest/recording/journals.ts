@@ -18,7 +18,7 @@ export type Entry =
   | ["fixtures" | "names", unit: number, names: string[]]
   | ["uses", unit: number, fixture: number]
   | ["collects", unit: number]
-  | ["starts", unit: number, pid: number, command: string[], folder: string]
+  | ["starts", unit: number, pid: number, command: string[], folder: string, library: string]
   | ["module", name: string, path: string]
   | ["calls", entriesAndCallers: number[]]
   | ["loaded", place: number]

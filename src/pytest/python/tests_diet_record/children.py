@@ -21,7 +21,7 @@ class Children:
     def __init__(self, journal: Journal, places: Places) -> None:
         self._journal = journal
         self._places = places
-        self._started: list[tuple[Unit, Any, tuple[str, ...], str]] = []
+        self._started: list[tuple[Unit, Any, tuple[str, ...], str, str]] = []
         self._left_by_tests: list[Any] = []
 
     def handlers(self) -> dict[str, Callable[..., None]]:
@@ -38,9 +38,9 @@ class Children:
         if self._left_by_tests:
             # A process that an earlier test left running may have served this one.
             self._journal.note("blind", "a process that an earlier test left running")
-        for unit, process, command, folder in self._started:
+        for unit, process, command, folder, library in self._started:
             if pid := vars(process).get("pid"):
-                self._journal.note("starts", pid, command, folder, unit=unit)
+                self._journal.note("starts", pid, command, folder, library, unit=unit)
             if unit.kind == "test" and unit is current:
                 self._left_by_tests.append(process)
         self._started.clear()
@@ -53,7 +53,7 @@ class Children:
         if caller.library != "execnet":
             words = [command] if isinstance(command, (str, bytes)) else command
             where = fsdecode(folder) if folder else getcwd()
-            started = (frame.f_locals["self"], tuple(map(fsdecode, words)), where)
+            started = (frame.f_locals["self"], tuple(map(fsdecode, words)), where, caller.library)
             self._started.append((self._journal.current, *started))
 
     def _on_spawn(self, *_arguments: object) -> None:
@@ -71,7 +71,7 @@ class Children:
 
     def _on_process(self, process: Any) -> None:
         self._on_unnamed_start()
-        self._started.append((self._journal.current, process, (), ""))
+        self._started.append((self._journal.current, process, (), "", ""))
 
 
 class _NotingSet(set[object]):

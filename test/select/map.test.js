@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readFileSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
@@ -253,6 +253,22 @@ describe.concurrent("the map", () => {
     chmodSync(join(repo.root, "run.sh"), 0o644);
 
     expect((await outcomesOf(repo, "test")).failed).toEqual(["tests/test_run.py::test"]);
+  });
+
+  test("is not blinded by a plugin that asks git for a label, but is by the project's own hook", async (t) => {
+    const asks =
+      'import subprocess\ndef pytest_configure(): subprocess.run(["git", "log", "-1"])\n';
+    const selectedWith = async (files, plugin) => {
+      const repo = createRepo(t, { ...PROJECT, ...files });
+      writeFileSync(join(repo.scratch, "labeller.py"), asks);
+      Object.assign(repo.env, { PYTHONPATH: repo.scratch, PYTEST_PLUGINS: plugin });
+      await repo.cli("record");
+      repo.replace("calc.py", "a * b", "b * a");
+      return selectedIn(repo);
+    };
+
+    expect(await selectedWith({}, "labeller")).toEqual([MUL]);
+    expect(await selectedWith({ "conftest.py": asks }, "")).toBe("all");
   });
 
   test("reruns only the file that starts a program as it is imported", async (t) => {

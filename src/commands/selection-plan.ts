@@ -86,7 +86,8 @@ export async function planSelection(
       ...(await finish(map.complete ? decideAll("map", [outdated]) : await statically())),
     };
 
-  if (onDue && changes.some((change) => needsRun(project, map, change))) await onDue(state);
+  const changesCode = changes.some((change) => needsRun(project, map, change));
+  if (changesCode) await onDue?.(state);
 
   const suspected =
     options.changed?.filter((path) => !changes.some((each) => each.path === path)) ?? [];
@@ -99,6 +100,7 @@ export async function planSelection(
     invocation,
     installation,
     args: options.args ?? [],
+    changesCode,
   };
   const isIdle = changes.length + suspected.length === 0 && !hasDrifted;
   const tracing = isIdle

@@ -48,6 +48,29 @@ describe.concurrent("the map", () => {
     expect(readFileSync(repo.env.STARTS, "utf8")).toBe("x");
   });
 
+  test("keeps its lines in step when a run follows a change to comments alone", async (t) => {
+    const repo = await recorded(t);
+    repo.write({
+      "calc.py": `# One.\n\n# Two.\n\n${CALC}`,
+      "tests/test_new.py": "def test(): pass\n",
+    });
+    expect((await outcomesOf(repo, "test")).ran).toEqual(["tests/test_new.py::test"]);
+
+    repo.replace("calc.py", "a + b", "b + a");
+
+    expect(await selectedIn(repo)).toEqual([ADD]);
+  });
+
+  test("sees that a no-break space at the end of a line keeps a module from loading", async (t) => {
+    const repo = await recorded(t);
+    repo.replace("calc.py", "a + b", "a + b\u00a0");
+
+    expect((await outcomesOf(repo, "test")).failed).toEqual([
+      "tests/test_add.py",
+      "tests/test_mul.py",
+    ]);
+  });
+
   test("runs every importer of a module that has a syntax error in a new function", async (t) => {
     const repo = await recorded(t);
     repo.write({ "calc.py": `${CALC}\n\ndef div(a, b):\n    return a // // b\n` });

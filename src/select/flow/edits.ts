@@ -31,6 +31,11 @@ type Versions = { old: Module; next: Module };
 
 /** Marks what differs between the recorded text of a module and its text now. */
 export function markEditedModule(flow: Flow, path: ProjectPath): void {
+  const commentMoves = flow.world.commentMoves(path);
+  if (commentMoves) {
+    markMovedLines(flow, path, commentMoves);
+    return;
+  }
   const comparison = flow.world.compare(path);
   if (!comparison) {
     markImporters(flow, path, {

@@ -28,7 +28,7 @@ export function markMovedLines(flow: Flow, path: ProjectPath, moves: Moves): voi
   const moved = [...moves].filter(([from, [to]]) => from !== to).map(([from]) => from);
   if (moved.length === 0) return;
   markStretched(flow, path, moves);
-  if (flow.world.before.isTestCode(path)) markMovedTests(flow, path, moved);
+  markCheckers(flow, path, moved);
 }
 
 /** A function that reads line numbers may count on how far apart its own lines stand. */
@@ -50,10 +50,12 @@ function markStretched(flow: Flow, path: ProjectPath, moves: Moves): void {
   }
 }
 
-/** A test may check where its own lines stand. */
-function markMovedTests(flow: Flow, path: ProjectPath, moved: readonly number[]): void {
+/** A test may check where any line stands, and may have other code read that of its own lines. */
+function markCheckers(flow: Flow, path: ProjectPath, moved: readonly number[]): void {
   const { world } = flow;
-  const readers = readersOf(world, READS_LINE_NUMBERS).flatMap(({ module, node }) => {
+  const { isTestCode } = world.before;
+  const sieve: Sieve = (other) => isTestCode(path) || isTestCode(other);
+  const readers = readersOf(world, READS_LINE_NUMBERS, sieve).flatMap(({ module, node }) => {
     const place = placeOf(node);
     return place.in === "function"
       ? [...world.unitsOn(module.path, linesReaching(module, place.statement))]

@@ -6,7 +6,7 @@ import { environmentOf, type Installation } from "../../domain/installation.ts";
 import { memoize } from "../../domain/memo.ts";
 import { type Change, deletedIn } from "../../domain/selection.ts";
 import type { TestMap } from "../../domain/test-map.ts";
-import { loadParser } from "../../languages/parser.ts";
+import type { Parse } from "../../languages/parser.ts";
 import { type FileContext, markChange } from "../flow/files.ts";
 import { because, type Cause, Flow, keepFirst, stepsOf } from "../flow/flow.ts";
 import { markImporters } from "../flow/importers.ts";
@@ -31,24 +31,40 @@ export type TraceInput = {
   invocation: Invocation;
   installation: Installation;
   args: readonly string[];
+  /** Whether the text alone shows that a loaded module's code changed. */
+  changesCode: boolean;
 };
 
 const NEARLY_ALL = 0.95;
 const WORKFLOW = /(^|\/)\.github\/workflows\//;
 const RUNS_TESTS = /\b(pytest|tox|nox|tests?|workflow_call)\b/i;
 
+class ParserNeeded extends Error {}
+
 /** Follows the changes through the map to the tests. */
 export async function traceChanges(project: Project, input: TraceInput): Promise<Tracing> {
+  // The parser is slow to load, and a change to comments or to documentation seldom needs it.
+  if (!input.changesCode) {
+    try {
+      const tracing = trace(project, input, () => {
+        throw new ParserNeeded();
+      });
+      // Neither storing the map nor widening may ask for it later.
+      for (const { path } of input.changes) if (path.endsWith(".py")) tracing.movesIn(path);
+      if (tracing.expected.length === 0) return tracing;
+    } catch (error) {
+      if (!(error instanceof ParserNeeded)) throw error;
+    }
+  }
+  const { loadParser } = await import("../../languages/parser.ts");
+  return trace(project, input, await loadParser("python"));
+}
+
+function trace(project: Project, input: TraceInput, parse: Parse): Tracing {
   const { map, changes, installation } = input;
   const edited = new Set(changes.map(({ path }) => path).filter((path) => path.endsWith(".py")));
   const readNow = memoize((path: ProjectPath) => readSource(project.root, path));
-  const versions = openVersions(
-    map,
-    edited,
-    readNow,
-    input.invocation.config,
-    await loadParser("python"),
-  );
+  const versions = openVersions(map, edited, readNow, input.invocation.config, parse);
   const world = openWorld(map, versions);
   const flow = new Flow(world, Math.max(world.testCount * NEARLY_ALL, FEW_TESTS));
   const context = contextOf(project, input);
@@ -84,7 +100,7 @@ export async function traceChanges(project: Project, input: TraceInput): Promise
   return {
     reach,
     expected,
-    movesIn: (path) => versions.compare(path)?.moves,
+    movesIn: (path) => versions.commentMoves(path) ?? versions.compare(path)?.moves,
     widen(unloaded) {
       for (const path of unloaded) markImporters(flow, path, { step: `${path} did not load` });
       return finish();

@@ -9,6 +9,7 @@ import { parsePythonLazily } from "../../languages/python/codebase/parse.ts";
 import { createModule, type Module } from "../../languages/python/codebase/scope.ts";
 import { descendants } from "../../languages/python/codebase/syntax.ts";
 import { createResolver } from "../../languages/python/modules.ts";
+import { movesOfComments } from "../compare/code-text.ts";
 import { type Comparison, compareModules } from "../compare/compare.ts";
 
 /** The Python that a map recorded, and the same as it is now. */
@@ -18,6 +19,8 @@ export type Versions = {
   after: Codebase;
   /** Every file that an import may load, as it was or as it is. */
   candidates(importer: ProjectPath, dottedName: string, level: number): ProjectPath[];
+  /** Where the lines now are, of a file in which only comments and blank lines changed. */
+  commentMoves(path: ProjectPath): Comparison["moves"] | undefined;
   /** Undefined if either version cannot be read or parsed. */
   compare(path: ProjectPath): (Comparison & { old: Module; next: Module }) | undefined;
 };
@@ -89,5 +92,9 @@ export function openVersions(
     for (const edit of comparison.edits) if (edit.kind === "added") descendants(edit.after);
     return old.problem || next.problem ? undefined : { old, next, ...comparison };
   });
-  return { before, after, candidates, compare };
+  const commentMoves: Versions["commentMoves"] = memoize((path) => {
+    const [old, next] = [before.tree.read(path), after.tree.read(path)];
+    return old && next && movesOfComments(old.text, next.text);
+  });
+  return { before, after, candidates, commentMoves, compare };
 }

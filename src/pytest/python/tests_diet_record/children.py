@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_UNNAMED_STARTS = ("os.system", "os.exec", "os.spawn", "os.startfile", "os.fork", "os.forkpty")
+_UNNAMED_STARTS = ("os.system", "os.exec", "os.spawn", "os.startfile", "os.forkpty")
 
 
 class Children:
@@ -23,11 +23,13 @@ class Children:
         self._places = places
         self._started: list[tuple[Unit, Any, tuple[str, ...], str, str]] = []
         self._left_by_tests: list[Any] = []
+        self.is_forking_worker = False
 
     def handlers(self) -> dict[str, Callable[..., None]]:
         return {
             "subprocess.Popen": self._on_popen,
             "os.posix_spawn": self._on_spawn,
+            "os.fork": self._on_fork,
             "import": self._on_import,
             **dict.fromkeys(_UNNAMED_STARTS, self._on_unnamed_start),
         }
@@ -46,6 +48,12 @@ class Children:
         self._started.clear()
         self._left_by_tests = [process for process in self._left_by_tests if _is_alive(process)]
 
+    def forget(self) -> None:
+        """In a fork, the parent's children are none of its own."""
+        self._started.clear()
+        self._left_by_tests.clear()
+        self.is_forking_worker = False
+
     def _on_popen(self, _program: object, command: Any, folder: Any, _environment: object) -> None:
         frame = _getframe(2)
         caller = self._places.caller(frame)
@@ -60,6 +68,13 @@ class Children:
         if _getframe(2).f_globals.get("__name__") != "subprocess":
             self._on_unnamed_start()
 
+    def _on_fork(self) -> None:
+        # Only multiprocessing tells which process it started, and how long that lives.
+        forker = _getframe(2).f_globals.get("__name__")
+        self.is_forking_worker = forker == "multiprocessing.popen_fork"
+        if not self.is_forking_worker:
+            self._on_unnamed_start()
+
     def _on_unnamed_start(self, *_arguments: object) -> None:
         self._journal.note("blind", "a child process")
 
@@ -70,7 +85,7 @@ class Children:
             process._children = _NotingSet(process._children, self._on_process)
 
     def _on_process(self, process: Any) -> None:
-        self._on_unnamed_start()
+        self._journal.note("starts", process.pid or 0, ("multiprocessing",), "", "")
         self._started.append((self._journal.current, process, (), "", ""))
 
 

@@ -14,20 +14,22 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_UNNAMED_STARTS = ("os.system", "os.exec", "os.spawn", "os.startfile", "os.fork", "os.forkpty")
+_UNNAMED_STARTS = ("os.system", "os.exec", "os.spawn", "os.startfile", "os.forkpty")
 
 
 class Children:
     def __init__(self, journal: Journal, places: Places) -> None:
         self._journal = journal
         self._places = places
-        self._started: list[tuple[Unit, Any, tuple[str, ...], str]] = []
+        self._started: list[tuple[Unit, Any, tuple[str, ...], str, str]] = []
         self._left_by_tests: list[Any] = []
+        self.is_forking_worker = False
 
     def handlers(self) -> dict[str, Callable[..., None]]:
         return {
             "subprocess.Popen": self._on_popen,
             "os.posix_spawn": self._on_spawn,
+            "os.fork": self._on_fork,
             "import": self._on_import,
             **dict.fromkeys(_UNNAMED_STARTS, self._on_unnamed_start),
         }
@@ -38,13 +40,19 @@ class Children:
         if self._left_by_tests:
             # A process that an earlier test left running may have served this one.
             self._journal.note("blind", "a process that an earlier test left running")
-        for unit, process, command, folder in self._started:
+        for unit, process, command, folder, library in self._started:
             if pid := vars(process).get("pid"):
-                self._journal.note("starts", pid, command, folder, unit=unit)
+                self._journal.note("starts", pid, command, folder, library, unit=unit)
             if unit.kind == "test" and unit is current:
                 self._left_by_tests.append(process)
         self._started.clear()
         self._left_by_tests = [process for process in self._left_by_tests if _is_alive(process)]
+
+    def forget(self) -> None:
+        """In a fork, the parent's children are none of its own."""
+        self._started.clear()
+        self._left_by_tests.clear()
+        self.is_forking_worker = False
 
     def _on_popen(self, _program: object, command: Any, folder: Any, _environment: object) -> None:
         frame = _getframe(2)
@@ -53,11 +61,18 @@ class Children:
         if caller.library != "execnet":
             words = [command] if isinstance(command, (str, bytes)) else command
             where = fsdecode(folder) if folder else getcwd()
-            started = (frame.f_locals["self"], tuple(map(fsdecode, words)), where)
+            started = (frame.f_locals["self"], tuple(map(fsdecode, words)), where, caller.library)
             self._started.append((self._journal.current, *started))
 
     def _on_spawn(self, *_arguments: object) -> None:
         if _getframe(2).f_globals.get("__name__") != "subprocess":
+            self._on_unnamed_start()
+
+    def _on_fork(self) -> None:
+        # Only multiprocessing tells which process it started, and how long that lives.
+        forker = _getframe(2).f_globals.get("__name__")
+        self.is_forking_worker = forker == "multiprocessing.popen_fork"
+        if not self.is_forking_worker:
             self._on_unnamed_start()
 
     def _on_unnamed_start(self, *_arguments: object) -> None:
@@ -70,8 +85,8 @@ class Children:
             process._children = _NotingSet(process._children, self._on_process)
 
     def _on_process(self, process: Any) -> None:
-        self._on_unnamed_start()
-        self._started.append((self._journal.current, process, (), ""))
+        self._journal.note("starts", process.pid or 0, ("multiprocessing",), "", "")
+        self._started.append((self._journal.current, process, (), "", ""))
 
 
 class _NotingSet(set[object]):

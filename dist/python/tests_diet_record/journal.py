@@ -128,6 +128,18 @@ class Journal:
         """A forked child shares the parent's file, and must not write to it."""
         self._path = None
 
+    def restart(self, path: str) -> None:
+        """A forked child goes on in a file of its own, as one unit."""
+        self._path = path
+        self._lines = []
+        self._calls.clear()
+        self.session = Unit("session", "")
+        self._stack = [self.session]
+        self.hits.clear()
+        self.rearm()
+        for source, number in self._files.items():
+            self.write("file", number, source)
+
     def _settle(self) -> None:
         if self.hits:
             places = list(self.hits)

@@ -29,6 +29,8 @@ _TEST_TOOLS = (
     "coverage",
     "pytest_cov",
 )
+# These parts of pytest read files for whoever calls them, as the standard library does.
+_FILE_HELPERS = ("_pytest._py.", "_pytest.legacypath", "_pytest.pytester", "py._")
 
 
 class Caller:
@@ -102,7 +104,11 @@ class Places:
                 caller.frame = frame
                 break
             module = str(frame.f_globals.get("__name__"))
-            if filename.startswith("<") or _is_standard(filename):
+            if (
+                filename.startswith("<")
+                or _is_standard(filename)
+                or module.startswith(_FILE_HELPERS)
+            ):
                 caller.via.append(module)
             elif module != _OBSERVER:
                 caller.library = module.partition(".")[0]

@@ -6,6 +6,9 @@ import atexit
 import os
 import sys
 
+# Bound now, because tests replace the originals with mocks.
+from os import getpid, sep, urandom
+
 from .accesses import Accesses
 from .children import Children
 from .journal import Journal
@@ -19,8 +22,8 @@ class Recorder:
     def __init__(self, folder: str) -> None:
         with open(os.path.join(folder, "settings"), encoding="utf-8", newline="") as settings:
             self.project_root, root, bytecode_cache, *installed_copies = settings.read().split("\0")
-        name = f"{os.getpid()}-{os.urandom(4).hex()}.jsonl"
-        self.journal = Journal(os.path.join(folder, name))
+        self._folder = folder
+        self.journal = Journal(self._journal_path())
         self.places = Places(root, tuple(installed_copies))
         self.children = Children(self.journal, self.places)
         self._accesses = Accesses(self.journal, self.places, self.children)
@@ -40,7 +43,30 @@ class Recorder:
         self._accesses.install()
         atexit.register(self.finish)
         if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=self.journal.abandon)
+            os.register_at_fork(after_in_child=self._enter_fork)
+
+    def _journal_path(self) -> str:
+        return f"{self._folder}{sep}{getpid()}-{urandom(4).hex()}.jsonl"
+
+    def _enter_fork(self) -> None:
+        is_worker = self.children.is_forking_worker and not self._finished
+        self.children.forget()
+        if not is_worker:
+            self.journal.abandon()
+            return
+        self.journal.restart(self._journal_path())
+        pid, exit_at_once = getpid(), os._exit
+
+        # A worker ends without running its exit handlers.
+        def finish_and_exit(status: int) -> None:
+            try:
+                if getpid() == pid:
+                    self.children.settle()
+                    self.journal.finish()
+            finally:
+                exit_at_once(status)
+
+        os._exit = finish_and_exit  # type: ignore[assignment]
 
     def finish(self) -> None:
         if self._finished:

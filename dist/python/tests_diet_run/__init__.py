@@ -18,6 +18,7 @@ from . import versions  # noqa: F401
 from .narrowing import Narrowing
 from .output import OutputLimit
 from .results import Results
+from .scope import wait_for_scope
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -26,12 +27,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 # The innermost wrapper, so that pytest's capture has begun and no conftest has loaded yet.
 @pytest.hookimpl(wrapper=True, trylast=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, args: list[str]
+) -> Generator[None, object, object]:
     options = early_config.known_args_namespace
     if not options.tests_diet_plan:
         return (yield)
     plan_path = Path(options.tests_diet_plan)
-    plan = json.loads(plan_path.read_bytes())
+    try:
+        plan = json.loads(plan_path.read_bytes())
+    except FileNotFoundError:
+        sys.exit()
     hide_arguments(plan["ownArgs"])
     args.extend(plan["targets"])
     options.file_or_dir.extend(plan["targets"])
@@ -41,19 +47,22 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
     plugins = early_config.pluginmanager
     results = Results(plan["root"], plan_path.parent, resources)
     plugins.register(results, "tests-diet-results")
-    if plan["files"] is not None:
-        narrowing = Narrowing(plan["root"], plan["files"], plan["unlisted"])
-        plugins.register(narrowing, "tests-diet-narrowing")
-    if plan["files"] is not None or plan["targets"]:
-        plugins.register(NoCoverageThreshold(), "tests-diet-partial")
     if getattr(options, "capture", None) == "fd":
         plugins.register(OutputLimit(resources), "tests-diet-output")
 
     try:
-        return (yield)
+        outcome = yield
     except Exception as error:
         results.note_start_up_error(error)
         raise
+
+    scope = wait_for_scope(plan_path)
+    if scope["files"] is not None:
+        narrowing = Narrowing(plan["root"], scope["files"], scope["unlisted"])
+        plugins.register(narrowing, "tests-diet-narrowing")
+    if scope["files"] is not None or plan["targets"]:
+        plugins.register(NoCoverageThreshold(), "tests-diet-partial")
+    return outcome
 
 
 def hide_arguments(own: list[str]) -> None:

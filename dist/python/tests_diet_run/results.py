@@ -118,7 +118,7 @@ class Results:
             id=item_id(self.root, item),
             outcome=attempt.outcome,
             seconds=round(attempt.seconds, 6),
-            failure=attempt.failure,
+            **({"failure": attempt.failure} if attempt.failure else {}),
         )
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:

@@ -1,0 +1,1 @@
+var d=Object.defineProperty;var s=(E,o)=>d(E,"name",{value:o,configurable:!0});const r=4181,u=[4181],a={4181:((E,o,_)=>{_.d(o,{loadParser:s(()=>t.q,"loadParser")});var P=_(8995),t=_(9656),n=_(8532),O=_(9698);const D=(0,P.createRequire)(import.meta.url)})};export{r as id,u as ids,a as modules};

@@ -1,1 +1,0 @@
-var s=Object.defineProperty;var n=(d,_)=>s(d,"name",{value:_,configurable:!0});const B=6071,M=[6071],O={6071:((d,_,o)=>{o.r(_),o.d(_,{command:n(()=>E.G,"command")});var t=o(8995),E=o(585),m=o(9698);const D=(0,t.createRequire)(import.meta.url)})};export{B as id,M as ids,O as modules};

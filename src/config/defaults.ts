@@ -7,7 +7,7 @@ export const DEFAULTS = {
   include: [],
   exclude: [],
   keep: [],
-  evidenceSeconds: 20,
+  evidenceSeconds: 17,
   extraLanguages: [],
   thinking: "low" as const,
   concurrency: 32,

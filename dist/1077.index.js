@@ -1,0 +1,1 @@
+var s=Object.defineProperty;var n=(d,_)=>s(d,"name",{value:_,configurable:!0});const D=1077,M=[1077],P={1077:((d,_,o)=>{o.r(_),o.d(_,{command:n(()=>E.G,"command")});var t=o(8995),E=o(4078),m=o(9698);const O=(0,t.createRequire)(import.meta.url)})};export{D as id,M as ids,P as modules};

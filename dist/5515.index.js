@@ -1,1 +1,0 @@
-var s=Object.defineProperty;var n=(d,_)=>s(d,"name",{value:_,configurable:!0});const u=5515,M=[5515],O={5515:((d,_,o)=>{o.r(_),o.d(_,{command:n(()=>E.G,"command")});var t=o(8995),E=o(6755),P=o(9698);const m=(0,t.createRequire)(import.meta.url)})};export{u as id,M as ids,O as modules};

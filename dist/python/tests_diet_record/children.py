@@ -48,6 +48,13 @@ class Children:
         self._started.clear()
         self._left_by_tests = [process for process in self._left_by_tests if _is_alive(process)]
 
+    def settle_worker(self) -> None:
+        """A worker gets a new set of children, so only its counter shows that it made any."""
+        self.settle()
+        process: Any = sys.modules["multiprocessing.process"]
+        if next(process._process_counter) > 1:
+            self._on_unnamed_start()
+
     def forget(self) -> None:
         """In a fork, the parent's children are none of its own."""
         self._started.clear()
@@ -71,7 +78,9 @@ class Children:
     def _on_fork(self) -> None:
         # Only multiprocessing tells which process it started, and how long that lives.
         forker = _getframe(2).f_globals.get("__name__")
-        self.is_forking_worker = forker == "multiprocessing.popen_fork"
+        started = getattr(sys.modules.get("multiprocessing.process"), "_children", None)
+        is_noted = isinstance(started, _NotingSet)
+        self.is_forking_worker = is_noted and forker == "multiprocessing.popen_fork"
         if not self.is_forking_worker:
             self._on_unnamed_start()
 

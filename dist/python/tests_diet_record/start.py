@@ -61,7 +61,7 @@ class Recorder:
         def finish_and_exit(status: int) -> None:
             try:
                 if getpid() == pid:
-                    self.children.settle()
+                    self.children.settle_worker()
                     self.journal.finish()
             finally:
                 exit_at_once(status)

@@ -48,11 +48,11 @@ class Children:
         self._started.clear()
         self._left_by_tests = [process for process in self._left_by_tests if _is_alive(process)]
 
-    def settle_worker(self) -> None:
+    def settle_at_exit(self) -> None:
         """A worker gets a new set of children, so only its counter shows that it made any."""
         self.settle()
-        process: Any = sys.modules["multiprocessing.process"]
-        if next(process._process_counter) > 1:
+        process: Any = sys.modules.get("multiprocessing.process")
+        if process and process.parent_process() and next(process._process_counter) > 1:
             self._on_unnamed_start()
 
     def forget(self) -> None:

@@ -61,7 +61,7 @@ class Recorder:
         def finish_and_exit(status: int) -> None:
             try:
                 if getpid() == pid:
-                    self.children.settle_worker()
+                    self.children.settle_at_exit()
                     self.journal.finish()
             finally:
                 exit_at_once(status)
@@ -72,7 +72,7 @@ class Recorder:
         if self._finished:
             return
         self._finished = True
-        self.children.settle()
+        self.children.settle_at_exit()
         self._accesses.stop()
         outside = []
         for name, module in list(sys.modules.items()):
